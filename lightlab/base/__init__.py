@@ -1,0 +1,1 @@
+"""What every layer stands on: argument checks, immutable values, colours, limits and files."""

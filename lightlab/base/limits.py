@@ -1,0 +1,11 @@
+"""The largest inputs that lightlab accepts. docs/limits.md explains each."""
+
+FRAME_SIDE = 16_384
+TEXTURE_SIDE = 16_384
+SHADOW_SIDE = 8_192
+RAMP_STOPS = 65_536
+MESH_TRIANGLES = 50_000_000
+FRAME_TRIANGLES = 200_000_000
+LIGHTS = 1_024
+GRAPH_NODES = 200_000
+THREADS = 256
