@@ -16,7 +16,7 @@ def transform(
     `rotate` is degrees about x, then y, then z, each counter-clockwise seen from the axis's tip.
     `scale` is one number or three.
     """
-    if isinstance(scale, tuple | list) or getattr(scale, "ndim", 0):
+    if isinstance(scale, tuple | list) or getattr(scale, "ndim", 0) > 0:
         factors = arguments.vector3("scale", scale)
     else:
         factors = (arguments.number("scale", scale),) * 3
