@@ -1,9 +1,13 @@
 """What is worked out from a mesh's arrays: bounds, normals and tangents."""
 
-from typing import Any
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from lightlab import _core
 
 Array = NDArray[Any]
 
@@ -16,57 +20,55 @@ def unit(vectors: Array) -> Array:
 
 def bounds(positions: Array, faces: Array) -> Array:
     """The lowest and highest corner of the box around the faces."""
-    if not len(faces):
-        return np.zeros((2, 3))
-    used = np.zeros(len(positions), bool)
-    used[faces] = True
-    columns = np.ascontiguousarray(positions[used].T)
-    return np.array([columns.min(1), columns.max(1)], np.float64)
+    box = np.empty((2, 3))
+    _core.mesh_bounds((positions, faces), box)
+    return box
 
 
-def _corners(positions: Array, faces: Array) -> tuple[Array, Array]:
-    p = positions[faces].astype(np.float64)
-    a, b = unit(np.roll(p, -1, 1) - p), unit(np.roll(p, 1, 1) - p)
-    return p, np.arccos(np.clip((a * b).sum(-1), -1, 1))[..., None]
-
-
-def _summed(faces: Array, values: Array, count: int) -> Array:
-    return np.stack(
-        [np.bincount(faces.ravel(), values[..., k].ravel(), count) for k in range(3)], 1
-    )
+def weld(rows: Array) -> Array:
+    """For each of the float32 `rows`, the index of the first that equals it."""
+    firsts = np.empty(len(rows), np.int32)
+    _core.weld(np.ascontiguousarray(rows), firsts)
+    return firsts
 
 
 def smooth_normals(positions: Array, faces: Array) -> Array:
     """The angle-weighted mean of the faces' normals at each vertex."""
-    p, angles = _corners(positions, faces)
-    flat = unit(np.cross(p[:, 1] - p[:, 0], p[:, 2] - p[:, 0]))
-    normals = unit(_summed(faces, flat[:, None] * angles, len(positions)))
-    normals[~normals.any(1)] = (0, 1, 0)
-    return normals.astype(np.float32)
+    normals = np.empty_like(positions)
+    _core.smooth_normals((positions, faces), normals)
+    return normals
 
 
-def tangents(positions: Array, faces: Array, normals: Array, uvs: Array | None) -> Array:
-    """Unit tangents with their handedness."""
-    n = unit(normals)
-    total, sign = np.zeros((len(n), 3)), np.ones(len(n))
-    if uvs is not None:
-        p, angles = _corners(positions, faces)
-        d, t = p[:, 1:] - p[:, :1], uvs[faces[:, 1:]] - uvs[faces[:, :1]]
-        area = np.sign(t[:, 0, 0] * t[:, 1, 1] - t[:, 0, 1] * t[:, 1, 0])[:, None]
-        along = unit(t[:, 1, 1:] * d[:, 0] - t[:, 0, 1:] * d[:, 1]) * area
-        total = _summed(faces, along[:, None] * angles, len(n))
-        sign[faces[area[:, 0] < 0]] = -1
-    total = unit(total - n * (total * n).sum(1, keepdims=True))
-    spare = unit(np.cross(np.eye(3)[np.abs(n).argmin(1)], n))
-    total = np.where(total.any(1, keepdims=True), total, spare)
-    return np.column_stack([total, sign]).astype(np.float32)
+class Split(NamedTuple):
+    """A mesh with copies of some vertices added, so that each has one normal or one tangent."""
+
+    sources: Array  # The vertex that each one is, or copies.
+    faces: Array
+    values: Array
 
 
-def split_mirrors(faces: Array, uvs: Array) -> tuple[Array, Array]:
-    """Each new vertex's source, and the new faces."""
-    return np.arange(len(uvs)), faces
+def creased_normals(positions: Array, faces: Array, degrees: float) -> Split:
+    """Normals that are hard where faces meet at over `degrees`."""
+    # The margin keeps rounding from hardening some of the edges that meet at just this angle.
+    return _split(
+        _core.creased_normals, positions, faces, 3, math.cos(math.radians(degrees)) - 1e-6
+    )
 
 
-def creased_normals(positions: Array, faces: Array, angle: float) -> tuple[Array, Array, Array]:
-    """Each new vertex's source, the new faces and the normals."""
-    return np.arange(len(positions)), faces, smooth_normals(positions, faces)
+def tangents(positions: Array, faces: Array, normals: Array, uvs: Array | None) -> Split:
+    """Unit tangents with their handedness. Without uvs they point east around the Y axis."""
+    if uvs is None:
+        uvs, twins = np.zeros((len(positions), 2), np.float32), np.zeros(len(positions), np.int32)
+    else:
+        twins = weld(np.hstack([positions, normals, uvs]))
+    return _split(_core.make_tangents, positions, faces, 4, normals, uvs, twins)
+
+
+def _split(
+    make: Callable[..., int], positions: Array, faces: Array, width: int, *more: Any
+) -> Split:
+    room = len(positions) + faces.size
+    sources, values = np.empty(room, np.int32), np.empty((room, width), np.float32)
+    new_faces = np.empty_like(faces)
+    count = make((positions, faces), *more, new_faces, sources, values)
+    return Split(sources[:count], new_faces, values[:count].copy())

@@ -13,6 +13,9 @@ from lightlab.scene import geometry
 
 Floats = NDArray[np.float32]
 
+# Degrees. A 45° chamfer and an icosahedron stay hard; a cylinder of ten sides turns smooth.
+CREASE_ANGLE = 40
+
 
 class Mesh(Frozen):
     """Triangles, counter-clockwise seen from the front, with values at their vertices.
@@ -50,6 +53,23 @@ class Mesh(Frozen):
             _given_tangents=None if tangents is None else _rows("tangents", tangents, count, 4),
         )
 
+    @staticmethod
+    def _adopting(positions: Floats, faces: NDArray[np.int32], **values: Floats | None) -> "Mesh":
+        """A mesh of arrays that are already in their stored form and that nothing else changes."""
+        for array in (positions, faces, *values.values()):
+            if array is not None:
+                arguments.read_only(array)
+        mesh = object.__new__(Mesh)
+        mesh._store(
+            positions=positions,
+            faces=faces,
+            uvs=values.get("uvs"),
+            colors=values.get("colors"),
+            _given_normals=values.get("normals"),
+            _given_tangents=values.get("tangents"),
+        )
+        return mesh
+
     def _arguments(self) -> dict[str, Any]:
         return {
             "positions": self.positions,
@@ -61,7 +81,7 @@ class Mesh(Frozen):
         }
 
     def __repr__(self) -> str:
-        extras = [name for name, value in self._arguments().items() if value is not None][2:]
+        extras = self._vertex_values("positions")
         held = f", with {', '.join(extras)}" if extras else ""
         return f"<Mesh of {len(self.faces):,} triangles and {len(self.positions):,} vertices{held}>"
 
@@ -72,38 +92,36 @@ class Mesh(Frozen):
             return self._given_normals
         return arguments.read_only(geometry.smooth_normals(self.positions, self.faces))
 
-    @functools.cached_property
+    @property
     def tangents(self) -> Floats:
         """(n, 4): the given tangents, or else MikkTSpace's. bitangent = w · normal × tangent."""
-        if self._given_tangents is not None:
-            return self._given_tangents
-        made = geometry.tangents(self.positions, self.faces, self.normals, self.uvs)
-        return arguments.read_only(made)
+        return self._tangent_space[0]
 
     @property
     def for_tangents(self) -> "Mesh":
-        """This mesh, with each vertex that mirrored uvs share split in two, as MikkTSpace does.
+        """This mesh, with a vertex split where its faces need different tangents, as at a mirror.
 
         Its faces are in the same order. Where nothing needs splitting it is this very mesh.
         """
-        return self._split_at_mirrors or self
+        return self._tangent_space[1] or self
 
     @functools.cached_property
-    def _split_at_mirrors(self) -> "Mesh | None":
+    def _tangent_space(self) -> "tuple[Floats, Mesh | None]":
         # None stands for the mesh itself: a cycle would keep its arrays until the next collection.
-        if self._given_tangents is not None or self.uvs is None:
-            return None
-        sources, faces = geometry.split_mirrors(self.faces, self.uvs)
-        if len(sources) == len(self.positions):
-            return None
-        return self._gathered(sources, faces, normals=self.normals[sources])
+        if self._given_tangents is not None:
+            return self._given_tangents, None
+        sources, faces, made = geometry.tangents(self.positions, self.faces, self.normals, self.uvs)
+        own = arguments.read_only(made)[: len(self.positions)]
+        if len(made) == len(own):
+            return own, None
+        return own, self._gathered(sources, faces, normals=self.normals[sources], tangents=made)
 
     @functools.cached_property
     def bounds(self) -> NDArray[np.float64]:
         """(2, 3): the lowest and highest corner of the box around the faces."""
         return arguments.read_only(geometry.bounds(self.positions, self.faces))
 
-    def with_normals(self, *, crease_angle: float = 60) -> "Mesh":
+    def with_normals(self, *, crease_angle: float = CREASE_ANGLE) -> "Mesh":
         """A copy with new normals, hard where faces meet at over `crease_angle` degrees.
 
         0 gives flat faces and 180 smooths everything. Vertices at the same place count as one, so
@@ -137,12 +155,16 @@ class Mesh(Frozen):
 
     def _gathered(self, sources: NDArray[Any], faces: NDArray[Any], **changes: Any) -> "Mesh":
         """A mesh of `faces` whose vertex i is this one's vertex sources[i], but for `changes`."""
-        kept = {
-            name: values.take(sources, axis=0)
+        kept = {name: v.take(sources, axis=0) for name, v in self._vertex_values(*changes).items()}
+        return Mesh._adopting(faces=faces.astype(np.int32, copy=False), **kept, **changes)
+
+    def _vertex_values(self, *except_for: str) -> dict[str, Floats]:
+        """The given arrays that have a row per vertex."""
+        return {
+            name: values
             for name, values in self._arguments().items()
-            if values is not None and name != "faces" and name not in changes
+            if values is not None and name not in ("faces", *except_for)
         }
-        return Mesh(faces=faces, **kept, **changes)
 
 
 def as_mesh(name: str, value: Any) -> Mesh:
@@ -165,7 +187,7 @@ def as_mesh(name: str, value: Any) -> Mesh:
         mesh = mesh.with_normals()
     if visual.kind == "face":
         corners = mesh.faces.ravel()
-        colors = np.repeat(visual.face_colors, 3, axis=0)
+        colors = _colors(np.repeat(visual.face_colors, 3, axis=0), len(corners))
         mesh = mesh._gathered(corners, np.arange(len(corners)).reshape(-1, 3), colors=colors)
     return mesh
 
