@@ -38,7 +38,7 @@ def test_any_three_factors_tile_a_triangle(seed):
     points = random.normal(size=(3, 3)) * (1, random.uniform(0.05, 1), 0)
     mesh = ll.Mesh(points, [[0, 1, 2]], uvs=points[:, :2], colors=points)
     mesh = mesh.replace(tangents=mesh.tangents)
-    eye = points[:2].mean(0) + (0, 0, random.uniform(0.05, 2))
+    eye = points[:2].mean(0) + np.eye(3)[2] * random.uniform(0.05, 2)
     split = tessellate(mesh, ll.Tessellation(edge_length=10), eye=eye, pixels_per_unit=100)
     middles = (points + np.roll(points, 1, 0)) / 2
     pixels = 100 * edge_lengths(mesh)[0] / np.linalg.norm(middles - eye, axis=1)

@@ -1,0 +1,186 @@
+/* Decides when fragments are shaded.
+ *
+ * An opaque draw only leaves ids, which are shaded once, when nothing more can hide them. Any other
+ * draw first has those shaded, and then shades its own fragments in order.
+ */
+#pragma once
+
+#include "raster/blend.h"
+#include "raster/depth_stencil.h"
+#include "raster/interpolate.h"
+#include "raster/vertices.h"
+
+INLINE bool is_deferred(const Draw *draw) {
+    return draw->stages[COLOR].program && is_opaque(&draw->state);
+}
+
+/* Runs one of the draw's fragment programs, and returns the registers. */
+static const real *run_stage(Tile *tile, const Draw *draw, int stage, const ints *fragments,
+                             const uint16_t *blocks, int count) {
+    const ShadingKernels *interpreter = tile->frame->interpreter;
+    const Binding *binding = &draw->stages[stage];
+    real *file = tile->frame->workers[tile->worker].file;
+    if (tile->loaded != binding)
+        interpreter->load_uniforms(binding, file);
+    tile->loaded = binding;
+    interpolate(tile, draw, binding->program, fragments, blocks, count, file);
+    interpreter->run(binding, file, count);
+    return file;
+}
+
+INLINE void write_colors(Tile *tile, const Draw *draw, bool opaque, const real *file,
+                         const ints *fragments, const uint16_t *blocks, int count) {
+    const State state = draw->state;
+    Operand outputs[4];
+    memcpy(outputs, draw->stages[COLOR].program->body.outputs, sizeof outputs);
+    for (int i = 0; i < count; i++) {
+        real color[4];
+        for (int k = 0; k < 4; k++)
+            color[k] = file[outputs[k].offset + (size_t)i * outputs[k].step];
+        write_block(tile, &state, opaque, blocks[i], fragments[i] & COVERAGE, color);
+    }
+}
+
+static void shade(Tile *tile, const Draw *draw, const ints *fragments, const uint16_t *blocks,
+                  int count) {
+    const real *file = run_stage(tile, draw, COLOR, fragments, blocks, count);
+    if (is_opaque(&draw->state))
+        write_colors(tile, draw, true, file, fragments, blocks, count);
+    else
+        write_colors(tile, draw, false, file, fragments, blocks, count);
+}
+
+/* Keeps a batch for relighting. A frame too deep in blended layers is not worth its memory. */
+static void record(Tile *tile, const Draw *draw, const Batch *batch) {
+    Frame *frame = tile->frame;
+    size_t count = (size_t)batch->count;
+    size_t bytes = sizeof(Recording) + count * (sizeof(ints) + sizeof(uint16_t));
+    Recording *recording = NULL;
+    if ((frame->workers[tile->worker].recorded_bytes += bytes) <= frame->recording_limit)
+        recording = arena_take(&frame->visibility->worker_memory[tile->worker], bytes);
+    if (!recording) {
+        frame->records = false;
+        return;
+    }
+    *recording = (Recording){NULL, (uint32_t)(draw - frame->draws), (uint32_t)count};
+    ints *fragments = memcpy(recording + 1, batch->fragments, count * sizeof(ints));
+    memcpy(fragments + count, batch->blocks, count * sizeof(uint16_t));
+    *tile->recording_end = recording;
+    tile->recording_end = &recording->next;
+}
+
+static void replay(Tile *tile, const Recording *recording) {
+    for (; recording; recording = recording->next) {
+        const ints *fragments = (const ints *)(recording + 1);
+        shade(tile, &tile->frame->draws[recording->draw], fragments,
+              (const uint16_t *)(fragments + recording->count), (int)recording->count);
+    }
+}
+
+static void flush_batch(Tile *tile, const Draw *draw, Batch *batch) {
+    if (!batch->count)
+        return;
+    if (tile->frame->records)
+        record(tile, draw, batch);
+    shade(tile, draw, batch->fragments, batch->blocks, batch->count);
+    batch->count = 0;
+}
+
+/* Each round takes one triangle from every pixel of a block, with all the samples that show it. */
+INLINE void shade_visible(Tile *tile, const Pending *pending, int samples) {
+    const Draw *draw = pending->draw;
+    const integer first = draw->first_id, end = 2 * (integer)draw->geometry->face_count;
+    Batch batch;
+    batch.count = 0;
+    const int left = least_lane(pending->left), right = -least_lane(-pending->right);
+    const int top = least_lane(pending->top), bottom = -least_lane(-pending->bottom);
+    for (int row = top; row <= bottom; row++) {
+        for (int block = row * BLOCK_COLUMNS + left; block <= row * BLOCK_COLUMNS + right; block++) {
+            ints ids[MAX_SAMPLES];
+            for (int s = 0; s < samples; s++) {
+                ids[s] = tile->ids[block * samples + s] - first;
+                ids[s] = int_select(ids[s] < end, ids[s], NO_ID);
+            }
+            for (int round = 0; round < samples; round++) {
+                ints id = ids[0], coverage = INTS(0);
+                for (int s = 1; s < samples; s++)
+                    id = int_max(id, ids[s]);
+                if (!any_lane(id >= 0))
+                    break;
+                for (int s = 0; s < samples; s++) {
+                    coverage |= int_select(ids[s] == id, 1 << s, 0);
+                    ids[s] = int_select(ids[s] == id, NO_ID, ids[s]);
+                }
+                batch.fragments[batch.count] = int_select(id >= 0, id * (1 << COVERAGE_BITS) | coverage, 0);
+                batch.blocks[batch.count] = (uint16_t)block;
+                if (++batch.count == BLOCK_VECTORS)
+                    flush_batch(tile, draw, &batch);
+            }
+        }
+    }
+    flush_batch(tile, draw, &batch);
+}
+
+static void shade_pending(Tile *tile) {
+    for (int i = 0; i < tile->pending_count; i++) {
+        if (tile->samples == 1)
+            shade_visible(tile, &tile->pending[i], 1);
+        else
+            shade_visible(tile, &tile->pending[i], MAX_SAMPLES);
+    }
+    tile->pending_count = 0;
+}
+
+/* Takes fragments that have passed every test. */
+INLINE void accept(Tile *tile, const Draw *draw, int block, ints fragments, int samples) {
+    if (!draw->stages[COLOR].program || !any_lane((fragments & COVERAGE) != 0))
+        return;
+    if (is_opaque(&draw->state)) {
+        ints *ids = &tile->ids[block * samples], id = draw->first_id + (fragments >> COVERAGE_BITS);
+        for (int s = 0; s < samples; s++)
+            ids[s] = int_select((fragments & (1 << s)) != 0, id, ids[s]);
+        return;
+    }
+    enqueue(&tile->blended, block, fragments);
+    if (tile->blended.batch.count == BLOCK_VECTORS)
+        flush_batch(tile, draw, &tile->blended.batch);
+}
+
+/* A clipped fragment changes no buffer, so the tests wait for the clip program. */
+static void flush_unclipped(Tile *tile, const Draw *draw) {
+    Batch *batch = &tile->unclipped.batch;
+    if (!batch->count)
+        return;
+    const real *file = run_stage(tile, draw, CLIP, batch->fragments, batch->blocks, batch->count);
+    for (int i = 0; i < batch->count; i++) {
+        mask dropped = output_of(draw->stages[CLIP].program, file, 0, i) != 0;
+        batch->fragments[i] = int_select(dropped, 0, batch->fragments[i]);
+    }
+    for (int i = 0; i < batch->count; i++) {
+        ints passed = test_fragments(tile, &draw->state, batch->blocks[i], batch->fragments[i],
+                                     tile->unclipped_nearness[i], tile->samples);
+        accept(tile, draw, batch->blocks[i], passed, tile->samples);
+    }
+    batch->count = 0;
+}
+
+/* Takes the fragments that a triangle covers in a block. */
+INLINE void submit(Tile *tile, const Draw *draw, int block, ints fragments, const real *nearness,
+                   int samples) {
+    const State *state = &draw->state;
+    if (!draw->stages[CLIP].program) {
+        accept(tile, draw, block, test_fragments(tile, state, block, fragments, nearness, samples), samples);
+        return;
+    }
+    /* Under these tests the depth buffer only comes nearer, so what is hidden now stays hidden. */
+    for (int s = 0; s < samples && !state->has_stencil && !(state->depth_test & IF_GREATER); s++)
+        fragments &= int_select(nearness[s] < tile->nearness[block * samples + s], ~(1 << s), ~0);
+    mask wanted = (fragments & COVERAGE) != 0;
+    if (!any_lane(wanted))
+        return;
+    real *queued = tile->unclipped_nearness[enqueue(&tile->unclipped, block, fragments)];
+    for (int s = 0; s < samples; s++)
+        queued[s] = select(wanted, nearness[s], queued[s]);
+    if (tile->unclipped.batch.count == BLOCK_VECTORS)
+        flush_unclipped(tile, draw);
+}

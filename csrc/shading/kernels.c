@@ -1,0 +1,96 @@
+/* The interpreter. Compiled once for each tier and precision. */
+#include "shading/kernels.h"
+
+#include "shading/arithmetic.h"
+#include "shading/ramp.h"
+#include "shading/sh9.h"
+#include "shading/shadow.h"
+#include "shading/terms.h"
+#include "shading/texture.h"
+#include "shading/transfer.h"
+
+#define BLOCK(name, outputs, inputs, table)
+#define WIDE(name, outputs, inputs, kind)                                                          \
+    static void run_##name(BLOCK_PARAMETERS) {                                                     \
+        const Table *table = (kind) == TABLE_NONE ? NULL : table_at(banks, instruction->table);    \
+        for_each_vector(instruction, file, count, outputs, inputs, name##_lanes, table);           \
+    }
+#define SIMPLE(name, inputs, formula)                                                              \
+    INLINE void name##_lanes(real *out, const real *in, const void *data) {                        \
+        real a = in[0], b = in[1], c = in[2], d = in[3];                                           \
+        (void)a, (void)b, (void)c, (void)d, (void)data;                                            \
+        out[0] = formula;                                                                          \
+    }                                                                                              \
+    WIDE(name, 1, inputs, TABLE_NONE)
+#include "shading/opcode_table.h"
+
+#define FIRST_1 in[0]
+#define FIRST_2 FIRST_1, in[1]
+#define FIRST_3 FIRST_2, in[2]
+#define FIRST_4 FIRST_3, in[3]
+#define FIRST_5 FIRST_4, in[4]
+#define FIRST_6 FIRST_5, in[5]
+#define FIRST_7 FIRST_6, in[6]
+#define FIRST_8 FIRST_7, in[7]
+#define X(name, inputs, doc) SIMPLE(term_##name, inputs, name(FIRST_##inputs))
+#include "shading/term_table.h"
+
+#undef X
+#undef SIMPLE
+#undef WIDE
+#undef BLOCK
+
+static void (*const operations[OPCODE_COUNT])(BLOCK_PARAMETERS) = {
+#define SIMPLE(name, ...) run_##name,
+#define WIDE SIMPLE
+#define BLOCK SIMPLE
+#include "shading/opcode_table.h"
+#define X(name, ...) run_term_##name,
+#include "shading/term_table.h"
+};
+
+static void execute(const Code *code, real *file, int count, const Bank *banks) {
+    const Instruction *instruction = code->instructions, *end = instruction + code->length;
+    for (; instruction < end; instruction++)
+        operations[instruction->opcode](BLOCK_ARGUMENTS);
+}
+
+static void prepare(const Binding *binding, void *registers) {
+    const Program *program = binding->program;
+    real *file = registers, *slot = file;
+    for (size_t i = 0; i < program->constant_count; i++)
+        *slot++ = real(program->constants[i]);
+    for (size_t i = 0; i < program->loads.count; i++) {
+        size_t address = program->loads.words[i];
+        const char *numbers = binding->banks[address % BANKS].numbers;
+        *slot++ = REALS(read_element(numbers + address / BANKS * sizeof(double), ELEMENT_F64));
+    }
+    execute(&program->setup, file, 1, binding->banks);
+    for (size_t i = 0; i < program->setup.output_count; i++)
+        binding->uniforms[i] = LANE(file[program->setup.outputs[i].offset], 0);
+}
+
+static void load_uniforms(const Binding *binding, void *registers) {
+    real *file = registers;
+    for (size_t i = 0; i < binding->program->setup.output_count; i++)
+        file[i] = real(binding->uniforms[i]);
+}
+
+static void run(const Binding *binding, void *file, int vectors) {
+    execute(&binding->program->body, file, vectors, binding->banks);
+}
+
+enum { BLOCK_SAMPLES = BLOCK_VECTORS * LANES };
+
+static void run_streams(const Binding *binding, void *file, const Stream *inputs,
+                        const Stream *output, size_t start, size_t count) {
+    for (size_t end = start + count; start < end; start += BLOCK_SAMPLES) {
+        size_t samples = LESSER(end - start, BLOCK_SAMPLES);
+        load_inputs(binding->program, inputs, start, samples, file);
+        run(binding, file, (int)DIVIDE_UP(samples, LANES));
+        if (output)
+            store_outputs(&binding->program->body, output, start, samples, file);
+    }
+}
+
+const ShadingKernels TIERED(shading) = {BLOCK_SAMPLES, prepare, load_uniforms, run, run_streams};

@@ -1,0 +1,120 @@
+/* Between records of four 32-bit words in memory, and four vectors.
+ *
+ * Loading whole records and transposing them is several times quicker than gather instructions.
+ */
+#pragma once
+
+#include "simd/lanes.h"
+
+#if defined(X86) && !defined(PRECISION_F64)
+#define TRANSPOSES_QUADS
+
+/* Transposes each of the 4x4 squares that four vectors make side by side. */
+INLINE void transpose_quads(const real in[4], real out[4]) {
+    real low01 = X86(unpacklo)(in[0], in[1]), high01 = X86(unpackhi)(in[0], in[1]);
+    real low23 = X86(unpacklo)(in[2], in[3]), high23 = X86(unpackhi)(in[2], in[3]);
+    out[0] = X86(shuffle)(low01, low23, 0x44);
+    out[1] = X86(shuffle)(low01, low23, 0xEE);
+    out[2] = X86(shuffle)(high01, high23, 0x44);
+    out[3] = X86(shuffle)(high01, high23, 0xEE);
+}
+
+/* The records at offsets[0], offsets[4], ..., side by side. */
+INLINE real load_quads(const float *base, const uint32_t *offsets) {
+    __m128 first = _mm_loadu_ps(base + offsets[0]);
+#if LANES == 16
+    __m512 all = _mm512_castps128_ps512(first);
+    all = _mm512_insertf32x4(all, _mm_loadu_ps(base + offsets[4]), 1);
+    all = _mm512_insertf32x4(all, _mm_loadu_ps(base + offsets[8]), 2);
+    return _mm512_insertf32x4(all, _mm_loadu_ps(base + offsets[12]), 3);
+#elif LANES == 8
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(first), _mm_loadu_ps(base + offsets[4]), 1);
+#else
+    return first;
+#endif
+}
+#endif
+
+/* Lane i of out[k] is the word at base[offsets[i] + k]. Offsets are unsigned, in words. */
+INLINE void gather_words(const void *base, ints offsets, ints out[4]) {
+#ifdef TRANSPOSES_QUADS
+    uint32_t each[LANES];
+    memcpy(each, &offsets, sizeof each);
+    __asm__("" : "+m"(each)); /* through memory: extracting lanes one by one is slower */
+    real records[4], columns[4];
+    for (int k = 0; k < 4; k++)
+        records[k] = load_quads(base, each + k);
+    transpose_quads(records, columns);
+    for (int k = 0; k < 4; k++)
+        out[k] = bits_of(columns[k]);
+#else
+    integer columns[4][LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        int32_t record[4];
+        memcpy(record, (const int32_t *)base + (uint32_t)LANE(offsets, lane), sizeof record);
+        for (int k = 0; k < 4; k++)
+            columns[k][lane] = record[k];
+    }
+    memcpy(out, columns, sizeof columns);
+#endif
+}
+
+/* The same for records of this precision's numbers, with offsets in those numbers. */
+INLINE void gather_scalars(const scalar *base, ints offsets, real out[4]) {
+#ifdef PRECISION_F64
+    scalar columns[4][LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        for (int k = 0; k < 4; k++)
+            columns[k][lane] = base[LANE(offsets, lane) + k];
+    memcpy(out, columns, sizeof columns);
+#else
+    ints words[4];
+    gather_words(base, offsets, words);
+    for (int k = 0; k < 4; k++)
+        out[k] = from_bits(words[k]);
+#endif
+}
+
+/* The same for records of floats. */
+INLINE void gather_floats(const float *base, ints offsets, real out[4]) {
+#ifdef PRECISION_F64
+    scalar columns[4][LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        for (int k = 0; k < 4; k++)
+            columns[k][lane] = base[LANE(offsets, lane) + k];
+    memcpy(out, columns, sizeof columns);
+#else
+    gather_scalars(base, offsets, out);
+#endif
+}
+
+/* Four vectors as LANES records of four numbers, in lane order. */
+INLINE void interleave(const real in[4], real out[4]) {
+#if defined(TRANSPOSES_QUADS) && LANES == 16
+    real quads[4], halves[4];
+    transpose_quads(in, quads);
+    for (int k = 0; k < 4; k += 2) {
+        halves[k] = _mm512_shuffle_f32x4(quads[k], quads[k + 1], 0x44);
+        halves[k + 1] = _mm512_shuffle_f32x4(quads[k], quads[k + 1], 0xEE);
+    }
+    for (int k = 0; k < 4; k += 2) {
+        out[k] = _mm512_shuffle_f32x4(halves[k / 2], halves[k / 2 + 2], 0x88);
+        out[k + 1] = _mm512_shuffle_f32x4(halves[k / 2], halves[k / 2 + 2], 0xDD);
+    }
+#elif defined(TRANSPOSES_QUADS) && LANES == 8
+    real quads[4];
+    transpose_quads(in, quads);
+    for (int k = 0; k < 4; k += 2) {
+        out[k / 2] = _mm256_permute2f128_ps(quads[k], quads[k + 1], 0x20);
+        out[k / 2 + 2] = _mm256_permute2f128_ps(quads[k], quads[k + 1], 0x31);
+    }
+#elif defined(TRANSPOSES_QUADS)
+    transpose_quads(in, out);
+#else
+    scalar records[LANES][4];
+    for (int lane = 0; lane < LANES; lane++)
+        for (int k = 0; k < 4; k++)
+            records[lane][k] = LANE(in[k], lane);
+    memcpy(out, records, sizeof records);
+#endif
+}

@@ -1,0 +1,1 @@
+"""Reading meshes, scenes and measured materials."""

@@ -1,0 +1,343 @@
+"""The expression graph. Arithmetic on a `Value` records a node instead of computing.
+
+Equal expressions are one node, so a root's `serial` identifies its whole graph and is what caches
+key on. There is no control flow: a branch is `where`. docs/architecture.md lists the operations.
+"""
+
+from __future__ import annotations
+
+import itertools
+import weakref
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any, NoReturn
+
+import numpy as np
+
+from lightlab.base import limits
+from lightlab.base.arguments import describe
+from lightlab.base.color import color, rgb
+from lightlab.shading.state import state
+
+LOGICAL = frozenset(["lt", "le", "eq", "ne", "and", "or", "not"])
+_COMPONENTS = {letter: index % 4 for index, letter in enumerate("xyzwrgba")}
+
+
+def _operator(op: str, swapped: bool = False) -> Callable[[Value, Any], Value]:
+    def method(self: Value, other: Any) -> Value:
+        return binary(op, other, self) if swapped else binary(op, self, other)
+
+    return method
+
+
+class Value:
+    """One to four numbers per sample. Truth values are marked `boolean`, and hold 0 or 1."""
+
+    __slots__ = ("__weakref__", "args", "attr", "boolean", "op", "serial", "varies", "width")
+
+    op: str
+    args: tuple[Value, ...]
+    attr: Any
+    width: int
+    boolean: bool
+    varies: bool  # False if it depends on constants and uniforms alone
+    serial: int
+
+    __add__, __radd__ = _operator("add"), _operator("add", True)
+    __sub__, __rsub__ = _operator("sub"), _operator("sub", True)
+    __mul__, __rmul__ = _operator("mul"), _operator("mul", True)
+    __truediv__, __rtruediv__ = _operator("div"), _operator("div", True)
+    __pow__, __rpow__ = _operator("pow"), _operator("pow", True)
+    __mod__, __rmod__ = _operator("mod"), _operator("mod", True)
+    __and__, __rand__ = _operator("and"), _operator("and", True)
+    __or__, __ror__ = _operator("or"), _operator("or", True)
+    __lt__, __gt__ = _operator("lt"), _operator("lt", True)
+    __le__, __ge__ = _operator("le"), _operator("le", True)
+    __eq__: Callable[[Value, Any], Any] = _operator("eq")
+    __ne__: Callable[[Value, Any], Any] = _operator("ne")
+    __xor__ = __rxor__ = _operator("ne")
+    __hash__ = object.__hash__
+
+    def __floordiv__(self, other: Any) -> Value:
+        return unary("floor", self / other)
+
+    def __rfloordiv__(self, other: Any) -> Value:
+        return unary("floor", other / self)
+
+    def __matmul__(self, other: Any) -> Value:
+        return np.matmul(self, other)
+
+    def __neg__(self) -> Value:
+        return unary("neg", self)
+
+    def __pos__(self) -> Value:
+        return self
+
+    def __abs__(self) -> Value:
+        return unary("abs", self)
+
+    def __invert__(self) -> Value:
+        return unary("not", self)
+
+    def __round__(self, digits: int = 0) -> Value:
+        return unary("round", self * 10.0**digits) / 10.0**digits
+
+    def __getattr__(self, letters: str) -> Value:
+        if len(letters) > 4 or not all(letter in _COMPONENTS for letter in letters):
+            raise AttributeError(
+                f"a per-pixel value has no attribute {letters!r}. It has swizzles such as .x, .xz "
+                "and .rgb, and works with NumPy's functions and with ll.dot, ll.saturate, ..."
+            )
+        return swizzle(self, tuple(_COMPONENTS[letter] for letter in letters))
+
+    def __getitem__(self, index: Any) -> Value:
+        if isinstance(index, tuple) and len(index) == 2 and index[0] is Ellipsis:
+            index = index[1]
+        if index is None:  # NumPy's way to make a scalar broadcast, which here it does anyway
+            return self
+        chosen = range(self.width)[index]
+        return swizzle(self, tuple(chosen) if isinstance(chosen, range) else (chosen,))
+
+    def __setitem__(self, index: Any, value: Any) -> NoReturn:
+        raise TypeError("a per-pixel value cannot be changed; use ll.vec(...) or np.where(...)")
+
+    def __iter__(self) -> Iterator[Value]:
+        return (swizzle(self, (index,)) for index in range(self.width))
+
+    def __len__(self) -> int:
+        return self.width
+
+    def __bool__(self) -> bool:
+        return bool(
+            self._number(
+                "Python's if, and, or, not, min and max need one answer, but this value differs "
+                "from pixel to pixel. Write np.where(condition, a, b) for 'a if condition else b', "
+                "& | ~ for and, or, not, and np.minimum or np.maximum for min or max."
+            )
+        )
+
+    def __float__(self) -> float:
+        return self._number(
+            "The math module, float() and int() need one number, but this value differs from pixel "
+            "to pixel. Use NumPy's function instead: np.sqrt(x) for math.sqrt(x), and so on."
+        )
+
+    def __int__(self) -> int:
+        return int(float(self))
+
+    def __index__(self) -> int:
+        number = self._number("An index or a count cannot differ from pixel to pixel.")
+        if not number.is_integer():
+            raise TypeError(f"an index or a count must be a whole number, not {number}")
+        return int(number)
+
+    def _number(self, advice: str) -> float:
+        """A parameter, or arithmetic on parameters, is known while tracing: Python may use it."""
+        if self.varies or state.trace is None:
+            raise TypeError(advice)
+        if self.width != 1:
+            raise TypeError(f"expected one number, but this vector has {self.width}")
+        return state.trace.number(self)
+
+    def __array__(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("a per-pixel value cannot go in an array; ll.vec(x, y, z) makes a vector")
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if method != "__call__" or options:
+            raise TypeError(f"np.{ufunc.__name__} takes only its plain arguments inside a model")
+        return NUMPY.get(ufunc, _unsupported(ufunc))(*inputs)
+
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        return NUMPY.get(function, _unsupported(function))(*args, **kwargs)
+
+    def __repr__(self) -> str:
+        name = self.attr if self.op in ("symbol", "term", "const") else self.op
+        return f"<traced {'bool' if self.boolean else 'float'}{self.width}: {name}>"
+
+
+# What each of NumPy's functions does to traced values; lightlab.shading.dispatch fills it.
+NUMPY: dict[Any, Callable[..., Any]] = {}
+
+
+def _unsupported(function: Any) -> Callable[..., NoReturn]:
+    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
+        known = ", ".join(sorted({known.__name__ for known in NUMPY}))
+        raise TypeError(f"{function.__name__} cannot be used on per-pixel values. Use: {known}")
+
+    return refuse
+
+
+_nodes: dict[tuple[Any, ...], Value] = {}
+_serials = itertools.count()
+_SWEEP_EVERY = 20_000
+_sweep_at = _SWEEP_EVERY
+
+
+def _create(key: tuple[Any, ...], args: tuple[Value, ...], width: int, boolean: bool) -> Value:
+    if len(_nodes) > _sweep_at:
+        _forget_unused()
+    value = Value()
+    value.op, value.attr = key[:2]
+    value.args, value.width, value.boolean, value.serial = args, width, boolean, next(_serials)
+    value.varies = value.op == "symbol" or any(arg.varies for arg in args)
+    _nodes[key] = value
+    return value
+
+
+def _forget_unused() -> None:
+    """A plain dict is what makes tracing quick, so dead nodes are dropped in batches."""
+    global _nodes, _sweep_at
+    alive = weakref.WeakValueDictionary(_nodes.copy())
+    _nodes = {}
+    _nodes = dict(alive.items())
+    _sweep_at = 2 * len(_nodes) + _SWEEP_EVERY
+
+
+def node(
+    op: str, args: Sequence[Value], width: int, attr: Any = None, boolean: bool = False
+) -> Value:
+    """The node for `op` on `args`. `attr` is whatever else, hashable, the operation needs."""
+    key = (op, attr, width, boolean, *[arg.serial for arg in args])
+    value = _nodes.get(key)
+    if value is None:
+        value = _create(key, tuple(args), width, boolean)
+    if state.on_node:
+        state.on_node(value)
+    return value
+
+
+def lift(value: Any) -> Value:
+    """A number, a colour string, a short sequence or a traced value, as a traced value."""
+    if isinstance(value, Value):
+        return value
+    if isinstance(value, float | int | np.floating | np.integer | np.bool_):
+        return node("const", (), 1, (float(value),), isinstance(value, bool | np.bool_))
+    if isinstance(value, str):
+        return lift(rgb(color("a string in a model", value), state.gamma))
+    if isinstance(value, np.ndarray) and value.ndim <= 1 and value.size <= 4:
+        return lift(value.tolist())
+    if isinstance(value, tuple | list) and 1 <= len(value) <= 4:
+        return join([lift(item) for item in value])
+    raise TypeError(
+        f"a model computes with numbers and vectors of up to 4 numbers, not {describe(value)}"
+    )
+
+
+def symbol(name: str, width: int = 1, boolean: bool = False) -> Value:
+    """A named input that differs from sample to sample."""
+    return node("symbol", (), width, name, boolean)
+
+
+def unary(op: str, a: Any) -> Value:
+    """`op` on each component."""
+    a = lift(a)
+    return node(op, (a,), a.width, None, op in LOGICAL)
+
+
+def binary(op: str, a: Any, b: Any) -> Value:
+    """`op` on each pair of components; a scalar pairs with all of a vector's."""
+    a, b = lift(a), lift(b)
+    width = a.width if b.width in (1, a.width) else common_width(op, (a, b))
+    return node(op, (a, b), width, None, op in LOGICAL)
+
+
+def elementwise(op: str, *operands: Any, attr: Any = None) -> Value:
+    """`op` on any number of operands, component by component."""
+    args = [lift(operand) for operand in operands]
+    boolean = op in LOGICAL or (op == "where" and args[1].boolean and args[2].boolean)
+    return node(op, args, common_width(attr or op, args), attr, boolean)
+
+
+def common_width(op: str, args: Sequence[Value]) -> int:
+    """The width of the vectors among `args`, which must agree."""
+    widths = {arg.width for arg in args} - {1}
+    if len(widths) > 1:
+        raise ValueError(
+            f"cannot combine vectors of widths {' and '.join(map(str, sorted(widths)))} in {op!r}. "
+            "Pick components with a swizzle such as .xy or .rgb, or add some with ll.vec(...)."
+        )
+    return widths.pop() if widths else 1
+
+
+def join(parts: Sequence[Value]) -> Value:
+    """The vector of all the parts' components, in order."""
+    width = sum(part.width for part in parts)
+    if not 1 <= width <= 4:
+        raise ValueError(f"a vector has 1 to 4 components, not {width}")
+    if len(parts) == 1:
+        return parts[0]
+    boolean = all(part.boolean for part in parts)
+    if all(part.op == "const" for part in parts):
+        return node("const", (), width, sum((part.attr for part in parts), ()), boolean)
+    return node("vec", parts, width, None, boolean)
+
+
+def swizzle(value: Value, indices: tuple[int, ...]) -> Value:
+    """The given components of `value`."""
+    if value.op == "swizzle":
+        source = value.args[0]
+        if source.op == "texture" and value.attr == (0, 1, 2):  # a texture's colour keeps its .a
+            return swizzle(source, indices)
+        if indices and max(indices) < value.width:
+            return swizzle(source, tuple(value.attr[index] for index in indices))
+    if not indices or max(indices) >= value.width:
+        letters = "".join("xyzw"[index] for index in indices)
+        raise ValueError(f"cannot take .{letters} of a vector of width {value.width}")
+    if indices == tuple(range(value.width)):
+        return value
+    return node("swizzle", (value,), len(indices), indices, value.boolean)
+
+
+def widen(name: str, value: Any, width: int) -> Value:
+    """`value` with exactly `width` components; a scalar is repeated."""
+    try:
+        result = lift(value)
+    except TypeError:
+        hint = " Is a `return` missing?" if value is None else ""
+        raise TypeError(f"{name} must be numeric, not {describe(value)}.{hint}") from None
+    if result.width == width:
+        return result
+    if result.width == 1:
+        return swizzle(result, (0,) * width)
+    wanted = "one number" if width == 1 else f"one number or a vector of width {width}"
+    raise ValueError(f"{name} must be {wanted}, not a vector of width {result.width}")
+
+
+def walk(roots: Iterable[Value], leaves: Collection[str] = ()) -> list[Value]:
+    """Every node under `roots`, arguments first. It does not look inside the ops in `leaves`."""
+    order: list[Value] = []
+    seen: set[int] = set()
+    stack: list[tuple[Value | None, Iterator[Value]]] = [(None, iter(roots))]
+    while stack:
+        parent, children = stack[-1]
+        for child in children:
+            if child.serial not in seen:
+                seen.add(child.serial)
+                if child.args and child.op not in leaves:
+                    stack.append((child, iter(child.args)))
+                    break
+                order.append(child)
+        else:
+            stack.pop()
+            if parent is not None:
+                order.append(parent)
+        if len(seen) > limits.GRAPH_NODES:
+            raise ValueError(f"a shader may have up to {limits.GRAPH_NODES:,} operations")
+    return order
+
+
+def rewrite(
+    roots: Sequence[Value], rule: Callable[[Value], Value], leaves: Collection[str] = ()
+) -> list[Value]:
+    """`roots` with `rule` applied to every node, arguments first. The rule keeps widths."""
+    done: dict[int, Value] = {}
+    for old in walk(roots, leaves):
+        new = old
+        if old.args and old.op not in leaves:
+            new = with_args(old, [done[arg.serial] for arg in old.args])
+        done[old.serial] = rule(new)
+    return [done[root.serial] for root in roots]
+
+
+def with_args(value: Value, args: Sequence[Value]) -> Value:
+    """The same operation on other arguments of the same widths."""
+    return node(value.op, args, value.width, value.attr, value.boolean)

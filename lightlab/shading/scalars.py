@@ -1,0 +1,147 @@
+"""Lowers a graph of vectors to single-number operations, simplifying as it goes."""
+
+import math
+import operator
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any, NamedTuple
+
+from lightlab.shading.graph import Value, walk
+
+_FOLDED: dict[str, Callable[..., float]] = {
+    "add": operator.add, "sub": operator.sub, "mul": operator.mul, "neg": operator.neg,
+    "lt": operator.lt, "le": operator.le, "eq": operator.eq, "ne": operator.ne,
+}  # fmt: skip
+_NEUTRAL = {"add": 0.0, "sub": 0.0, "mul": 1.0, "div": 1.0, "pow": 1.0}
+_OUTPUTS = {"sample": 4, "fetch": 4, "ramp": 3, "sh9": 3, "mip_level": 1, "shadow": 1}
+
+
+class Scalar(NamedTuple):
+    """An opcode, or "const", "uniform", "input", or "result": one output of a wider operation."""
+
+    op: str
+    args: tuple[int, ...]
+    attr: Any
+
+
+class Scalars:
+    """Operations in an order that can run, each once. An operation is known by its index."""
+
+    def __init__(self, roots: Sequence[Value]) -> None:
+        self.nodes: list[Scalar] = []
+        self.varies: list[bool] = []
+        self.leaves: dict[int, Value] = {}  # the symbols and varyings, by serial
+        self._known: dict[Scalar, int] = {}
+        self._lowered: dict[int, list[int]] = {}
+        order = walk(roots, ["varying"])
+        self._uses = Counter(arg.serial for value in order for arg in value.args)
+        for value in order:
+            self._lowered[value.serial] = self._lower(value)
+        self.outputs = [index for root in roots for index in self._lowered[root.serial]]
+
+    def _add(self, op: str, args: tuple[int, ...] = (), attr: Any = None) -> int:
+        scalar = Scalar(op, args, attr)
+        index = self._known.setdefault(scalar, len(self.nodes))
+        if index == len(self.nodes):
+            self.nodes.append(scalar)
+            self.varies.append(op == "input" or any(self.varies[arg] for arg in args))
+        return index
+
+    def const(self, number: float) -> int:
+        return self._add("const", (), float(number))
+
+    def _number(self, index: int) -> float | None:
+        scalar = self.nodes[index]
+        return scalar.attr if scalar.op == "const" else None
+
+    def emit(self, op: str, *args: int) -> int:
+        """`op` on `args`, or something simpler with the same value."""
+        numbers = [self._number(arg) for arg in args]
+        if op in _FOLDED and None not in numbers:
+            return self.const(_FOLDED[op](*numbers))
+        if op in _NEUTRAL and numbers[1] == _NEUTRAL[op]:
+            return args[0]
+        if op in ("add", "mul") and numbers[0] == _NEUTRAL[op]:
+            return args[1]
+        if op == "where" and (numbers[0] is not None or args[1] == args[2]):
+            return args[1] if numbers[0] else args[2]
+        if op == "pow" and numbers[1] == 2:
+            return self.emit("mul", args[0], args[0])
+        if op == "pow" and numbers[1] == 0.5:
+            return self.emit("sqrt", args[0])
+        if op == "div" and numbers[1] and math.frexp(numbers[1])[0] == 0.5:  # exact: a power of 2
+            return self.emit("mul", args[0], self.const(1 / numbers[1]))
+        if op == "exp":
+            return self.emit("exp2", self.emit("mul", args[0], self.const(1 / math.log(2))))
+        if op == "log":
+            return self.emit("mul", self.emit("log2", *args), self.const(math.log(2)))
+        if op == "atan":
+            return self.emit("atan2", args[0], self.const(1))
+        if op == "step":
+            return self.emit("le", *args)
+        return self._add(op, args)
+
+    def _results(self, op: str, args: Sequence[int], count: int, attr: Any = None) -> list[int]:
+        whole = self._add(op, tuple(args), attr)
+        return [whole] if count == 1 else [self._add("result", (whole,), k) for k in range(count)]
+
+    def _dot(self, a: Sequence[int], b: Sequence[int]) -> int:
+        terms = [self.emit("dot3", *a[:3], *b[:3])] if len(a) >= 3 else []
+        terms += [self.emit("mul", a[k], b[k]) for k in range(3 * len(terms), len(a))]
+        return reduce(lambda total, term: self.emit("add", total, term), terms)
+
+    def _product(self, value: Value) -> list[int]:
+        """Regroups a chain of products: uniforms run once, scalars once, vectors per component."""
+        factors, pending = [], list(value.args)
+        while pending:
+            factor = pending.pop()
+            chained = factor.op == "mul" and factor.varies and self._uses[factor.serial] == 1
+            if chained and len(factors) + len(pending) < 8:
+                pending += factor.args
+            else:
+                factors.append(factor)
+        components = []
+        for k in range(value.width):
+            groups: dict[int, int] = {}
+            for factor in factors:
+                index = self._lowered[factor.serial][min(k, factor.width - 1)]
+                group = min(factor.width, 2) if factor.varies else 3
+                groups[group] = self.emit("mul", groups[group], index) if group in groups else index
+            ordered = (groups[group] for group in sorted(groups))
+            components.append(reduce(lambda a, b: self.emit("mul", a, b), ordered))
+        return components
+
+    def _lower(self, value: Value) -> list[int]:
+        op, attr, components = value.op, value.attr, range(value.width)
+        if op in ("symbol", "varying"):
+            self.leaves[value.serial] = value
+            return [self._add("input", (), (value.serial, k)) for k in components]
+        args = [self._lowered[arg.serial] for arg in value.args]
+        flat = [index for arg in args for index in arg]
+        match op:
+            case "const":
+                return [self.const(number) for number in attr]
+            case "uniform":
+                return [self._add("uniform", (), (attr[0], attr[1] + k)) for k in components]
+            case "vec":
+                return flat
+            case "swizzle":
+                return [flat[k] for k in attr]
+            case "mul":
+                return self._product(value)
+            case "dot":
+                return [self._dot(*args)]
+            case "length":
+                return [self.emit("sqrt", self._dot(flat, flat))]
+            case "normalize" if value.width == 3:
+                return self._results("normalize3", flat, 3)
+            case "normalize":
+                scale = self.emit("inverse_length", self._dot(flat, flat))
+                return [self.emit("mul", index, scale) for index in flat]
+            case "cross":
+                return self._results("cross", flat, 3)
+            case _ if op in _OUTPUTS:
+                return self._results(op, flat, _OUTPUTS[op], attr)
+        opcode = f"term_{attr}" if op == "term" else op
+        return [self.emit(opcode, *(arg[min(k, len(arg) - 1)] for arg in args)) for k in components]

@@ -1,0 +1,1 @@
+"""What Unity gives every shader: its variables, functions, macros and stock shaders."""

@@ -1,0 +1,1 @@
+"""Unity's forward renderer: which program runs for which light, and what it is handed."""

@@ -1,0 +1,1 @@
+"""Cg and HLSL: from text to the expression graph."""

@@ -1,0 +1,140 @@
+"""The C preprocessor (pcpp), with HLSL's numbers, limits on its work and errors that stop it."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from lightlab.base import optional
+from lightlab.unity.source import ShaderError, Where
+
+MAX_INCLUDE_DEPTH = 32
+MAX_MACRO_DEPTH = 64
+MAX_TOKENS = 500_000  # Read or made by macros, in one program.
+MAX_TOKEN_LENGTH = 1_024
+
+NUMBER = re.compile(
+    r"0[xX][0-9a-fA-F]+[uUlL]*"
+    r"|(?:[0-9]+(?:\.(?![xr]{1,4}\b)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?[fFhHuUlL]{0,2}"
+)
+_NEED_ARGUMENTS = ("define", "undef", "if", "ifdef", "ifndef", "include")
+
+Word = tuple[str, Where]
+Macros = Mapping[str, Any]
+# Finds an include's file name and cleaned text; None for one whose contents are always there.
+Finder = Callable[[str, Where], tuple[str, str] | None]
+
+_pcpp = optional.require("pcpp", "Loading a Unity shader")
+
+
+def preprocess(
+    pieces: Iterable[tuple[str, Where]], macros: Macros, defines: Iterable[str], find: Finder
+) -> tuple[list[Word], Macros]:
+    """The words of some cleaned texts, and the macros in force after them."""
+    preprocessor = _Preprocessor(find)
+    preprocessor.macros = dict(macros)
+    for name in defines:
+        preprocessor.define(f"{name} 1")
+    words = []
+    for text, where in pieces:
+        try:
+            words += [
+                (token.value, Where(token.source, token.lineno))
+                for token in preprocessor.read(text, where)
+                if token.value.strip()
+            ]
+        except (IndexError, AttributeError, TypeError, AssertionError):
+            # pcpp takes for granted that directives and macro calls are complete.
+            raise ShaderError(preprocessor.where, "malformed directive or macro") from None
+    return words, preprocessor.macros
+
+
+class _Preprocessor(_pcpp.Preprocessor):  # type: ignore[name-defined, misc]
+    def __init__(self, find: Finder) -> None:
+        super().__init__()
+        self.find = find
+        self.where = Where("", 1)
+        self.first_line = 1
+        self.spent = 0
+        self.macro_depth = 0
+        self.rewrite_paths: list[Any] = []
+        self.expand_filemacro = self.auto_pragma_once_enabled = False
+
+    def read(self, text: str, where: Where) -> Iterator[Any]:
+        self.first_line = where.line
+        return self.parsegen(text, where.file, where.file)
+
+    def spend(self, tokens: int) -> None:
+        self.spent += tokens
+        if self.spent > MAX_TOKENS:
+            problem = f"includes and macros make the program over {MAX_TOKENS:,} tokens long"
+            raise ShaderError(self.where, problem)
+
+    def group_lines(self, text: str, file: str) -> Iterator[list[Any]]:
+        """As pcpp's, which would split 1.5f into four tokens and take the f for a macro."""
+        text += "\n"
+        lexer = self.lexer.clone()
+        lexer.input(text)
+        lexer.lineno = self.first_line
+        line = []
+        while token := lexer.token():
+            token.source = file
+            if token.value[:1] in "0123456789." and (number := NUMBER.match(text, token.lexpos)):
+                token.value, lexer.lexpos = number[0], number.end()
+            elif token.value == "^" and text[lexer.lexpos] == "=":
+                token.value, lexer.lexpos = "^=", lexer.lexpos + 1
+            line.append(token)
+            if token.value == "\n":
+                self.where = Where(file, line[0].lineno)
+                self.spend(len(line))
+                yield line
+                line = []
+
+    def expand_macros(self, tokens: list[Any], expanding_from: Iterable[str] = ()) -> list[Any]:
+        if self.macro_depth > MAX_MACRO_DEPTH:
+            raise ShaderError(self.where, f"macros nest over {MAX_MACRO_DEPTH} deep")
+        if self.macro_depth:
+            if self.macro_depth == 1:
+                self.where = Where(self.where.file, self.linemacro or self.where.line)
+            self.spend(len(tokens) + 4)
+        self.macro_depth += 1
+        expanded: list[Any] = super().expand_macros(tokens, list(expanding_from))
+        self.macro_depth -= 1
+        return expanded
+
+    def macro_expand_args(self, macro: Any, arguments: list[list[Any]]) -> list[Any]:
+        self.spend(sum(len(arguments[index]) for _, index, _ in macro.patch))
+        tokens: list[Any] = super().macro_expand_args(macro, arguments)
+        if any(len(token.value) > MAX_TOKEN_LENGTH for token in tokens):
+            raise ShaderError(self.where, f"a macro makes a word of over {MAX_TOKEN_LENGTH} letters")
+        return tokens
+
+    def include(self, tokens: list[Any], original_line: object) -> Iterator[Any]:
+        where = Where(tokens[0].source, tokens[0].lineno)
+        name = "".join(token.value for token in tokens).strip()
+        if not (match := re.match(r'"([^"]+)"|<([^>]+)>', name)):
+            raise ShaderError(where, f"#include needs a file name in quotes, not {name}")
+        found = self.find(match[1] or match[2], where)
+        if found and found[0] not in self.include_once:
+            if self.include_depth > MAX_INCLUDE_DEPTH:
+                problem = f"includes nest over {MAX_INCLUDE_DEPTH} deep: does {name} include itself?"
+                raise ShaderError(where, problem)
+            yield from self.read(found[1], Where(found[0], 1))
+
+    def on_directive_handle(self, directive: Any, tokens: list[Any], *context: object) -> bool:
+        if directive.value == "pragma" and not tokens:
+            raise _pcpp.OutputDirective(_pcpp.Action.IgnoreAndRemove)
+        if directive.value in _NEED_ARGUMENTS and not tokens:
+            raise ShaderError(self.where, f"#{directive.value} needs something after it")
+        return True
+
+    def on_directive_unknown(self, directive: Any, tokens: list[Any], *context: object) -> bool:
+        if directive.value in ("pragma", "line", "warning"):
+            return True
+        if directive.value == "error":
+            raise ShaderError(self.where, "#error " + "".join(token.value for token in tokens))
+        raise ShaderError(self.where, f"#{directive.value} is not a supported directive")
+
+    def on_error(self, file: str, line: int, message: str) -> None:
+        if message.startswith("Could not evaluate"):
+            message = "this #if condition is not a whole-number expression"
+        raise ShaderError(Where(file or self.where.file, line or self.where.line), message.strip())

@@ -1,0 +1,1 @@
+"""ShaderLab, the language around the programs: properties, passes and render state."""
