@@ -54,7 +54,11 @@ class BuildTiers(build_ext):
         jobs = []
         for tier, tier_flags in tiers.items():
             for source, precision in KERNELS:
-                defines = [f"-DTIER={tier}", f"-DTIER_{tier.upper()}", f"-DPRECISION_{precision.upper()}"]
+                defines = [
+                    f"-DTIER={tier}",
+                    f"-DTIER_{tier.upper()}",
+                    f"-DPRECISION_{precision.upper()}",
+                ]
                 jobs.append((source, f"{tier}_{precision}", tier_flags + defines))
         jobs += [(source, "common", []) for source in extension.sources if "kernels" not in source]
 

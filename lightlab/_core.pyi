@@ -67,6 +67,34 @@ def evaluate(
     /,
 ) -> None: ...
 
+# These fill arrays that the caller makes, as csrc/geometry/geometry.h describes.
+_Array = NDArray[Any]
+_Triangles = tuple[_Array, _Array]  # positions, faces
+
+def mesh_bounds(mesh: _Triangles, box: _Array, /) -> None: ...
+def weld(rows: _Array, firsts: _Array, /) -> None: ...
+def smooth_normals(mesh: _Triangles, normals: _Array, /) -> None: ...
+def creased_normals(mesh: _Triangles, least_cosine: float, /, *results: _Array) -> int: ...
+def make_tangents(mesh: _Triangles, /, *inputs_and_results: _Array | None) -> int: ...
+def edge_factors(
+    mesh: _Triangles,
+    has_eye: bool,
+    eye: tuple[float, float, float],
+    parts_per_unit: float,
+    most: int,
+    factors: _Array,
+    /,
+) -> None: ...
+def tessellate(
+    mesh: _Triangles,
+    factors: _Array,
+    smoothing: float,
+    sealed: bool,
+    most_triangles: int,
+    channels: tuple[_Array, ...],
+    /,
+) -> tuple[int, list[_Array]] | None: ...
+
 @final
 class Visibility:
     """Carries one frame's fragments to the next."""

@@ -21,6 +21,7 @@ int add_tables(PyObject *module);
 int add_terms(PyObject *module);
 int add_evaluation(PyObject *module);
 int add_rendering(PyObject *module);
+int add_geometry(PyObject *module);
 
 /* All below return NULL or false with an exception set. */
 
@@ -30,7 +31,8 @@ void free_instance(PyObject *self); /* the end of every tp_dealloc */
 void *fail(PyObject *exception, const char *message); /* sets it and returns NULL */
 
 /* An aligned, C-ordered array in native byte order. `columns` is its last axis, or -1 for any. */
-PyArrayObject *packed_array(PyObject *object, const char *name, int type, int axes, npy_intp columns);
+PyArrayObject *packed_array(PyObject *object, const char *name, int type, int axes,
+                            npy_intp columns);
 
 const Program *program_from(PyObject *object);
 const Table *table_from(PyObject *object);

@@ -29,25 +29,27 @@ static PyObject *recycled_array(const PyArray_Dims *shape, int type, size_t byte
 
 static PyObject *empty(PyObject *module, PyObject *args) {
     (void)module;
-    PyArray_Dims shape = {0};
+    PyObject *lengths;
     PyArray_Descr *dtype;
-    PyObject *array = NULL;
-    if (PyArg_ParseTuple(args, "O&O!", PyArray_IntpConverter, &shape, &PyArrayDescr_Type, &dtype)) {
-        double bytes = (double)PyDataType_ELSIZE(dtype);
-        for (int axis = 0; axis < shape.len; axis++)
-            bytes *= (double)shape.ptr[axis];
-        bool recycled = PyDataType_ISNUMBER(dtype) && bytes >= RECYCLED_BYTES && bytes < 0x1p50;
-        array = recycled ? recycled_array(&shape, dtype->type_num, (size_t)bytes)
-                         : PyArray_SimpleNew(shape.len, shape.ptr, dtype->type_num);
-    }
-    PyDimMem_FREE(shape.ptr);
-    return array;
+    if (!PyArg_ParseTuple(args, "O!O!", &PyTuple_Type, &lengths, &PyArrayDescr_Type, &dtype))
+        return NULL;
+    npy_intp axes[NPY_MAXDIMS];
+    PyArray_Dims shape = {axes, PyArray_IntpFromSequence(lengths, axes, NPY_MAXDIMS)};
+    if (shape.len < 0 || shape.len > NPY_MAXDIMS)
+        return PyErr_Occurred() ? NULL : fail(PyExc_ValueError, "the shape has too many axes");
+    double bytes = (double)PyDataType_ELSIZE(dtype);
+    for (int axis = 0; axis < shape.len; axis++)
+        bytes *= (double)axes[axis];
+    if (PyDataType_ISNUMBER(dtype) && bytes >= RECYCLED_BYTES && bytes < 0x1p50)
+        return recycled_array(&shape, dtype->type_num, (size_t)bytes);
+    return PyArray_SimpleNew(shape.len, axes, dtype->type_num);
 }
 
 /* `array` broadcast to the samples of `output`, with as few axes as its strides allow. */
 static bool stream_from(PyArrayObject *array, PyArrayObject *output, Stream *stream, Arena *arena) {
     int own = PyArray_NDIM(array) - 1, all = PyArray_NDIM(output) - 1, type = PyArray_TYPE(array);
-    if (own < 0 || own > all || !PyArray_ISNOTSWAPPED(array) || PyArray_DIM(array, own) > MAX_SLOTS ||
+    if (own < 0 || own > all || !PyArray_ISNOTSWAPPED(array) ||
+        PyArray_DIM(array, own) > MAX_SLOTS ||
         !(type == NPY_FLOAT || type == NPY_DOUBLE || (type == NPY_UINT8 && array == output)))
         return fail(PyExc_TypeError, "an array has the wrong type or number of axes");
     Axis *axes = arena_take(arena, (size_t)(all + 1) * sizeof(Axis));
@@ -69,9 +71,16 @@ static bool stream_from(PyArrayObject *array, PyArrayObject *output, Stream *str
         else
             axes[++last] = axis;
     }
-    Element element = type == NPY_FLOAT ? ELEMENT_F32 : type == NPY_DOUBLE ? ELEMENT_F64 : ELEMENT_U8;
-    *stream = (Stream){PyArray_DATA(array),        element, (int)PyArray_DIM(array, own),
-                       PyArray_STRIDE(array, own), axes[0], axes + 1, last};
+    Element element = type == NPY_FLOAT    ? ELEMENT_F32
+                      : type == NPY_DOUBLE ? ELEMENT_F64
+                                           : ELEMENT_U8;
+    *stream = (Stream){PyArray_DATA(array),
+                       element,
+                       (int)PyArray_DIM(array, own),
+                       PyArray_STRIDE(array, own),
+                       axes[0],
+                       axes + 1,
+                       last};
     return true;
 }
 
@@ -87,7 +96,8 @@ static bool evaluate_in(Arena *arena, const Program *program, PyObject *const ba
 
     size_t count = (size_t)PyTuple_Size(inputs);
     Stream *streams = arena_take(arena, count * sizeof(Stream)), result = {0};
-    Binding binding = {program, banks, arena_take(arena, program->setup.output_count * sizeof(double))};
+    Binding binding = {program, banks,
+                       arena_take(arena, program->setup.output_count * sizeof(double))};
     void *file = arena_take(arena, program->setup.vectors * MAX_VECTOR_BYTES);
     if (!streams || !binding.uniforms || !file)
         return PyErr_NoMemory();
@@ -109,8 +119,8 @@ static bool evaluate_in(Arena *arena, const Program *program, PyObject *const ba
     Unlocked unlocked;
     unlocked_begin(&unlocked);
     tier->f64->prepare(&binding, file);
-    evaluate(&unlocked.job, result.element == ELEMENT_F64 ? tier->f64 : tier->f32, &binding, streams,
-             &result, samples);
+    evaluate(&unlocked.job, result.element == ELEMENT_F64 ? tier->f64 : tier->f32, &binding,
+             streams, &result, samples);
     return unlocked_end(&unlocked);
 }
 
@@ -118,9 +128,10 @@ static PyObject *evaluate_arrays(PyObject *module, PyObject *args) {
     (void)module;
     PyObject *program_object, *bank_tuple, *banks[BANKS], *inputs;
     PyArrayObject *output;
-    if (!PyArg_ParseTuple(args, "OO!O!O!", &program_object, &PyTuple_Type, &bank_tuple, &PyTuple_Type,
-                          &inputs, &PyArray_Type, &output) ||
-        !PyArg_UnpackTuple(bank_tuple, "banks", BANKS, BANKS, banks, banks + 1, banks + 2, banks + 3))
+    if (!PyArg_ParseTuple(args, "OO!O!O!", &program_object, &PyTuple_Type, &bank_tuple,
+                          &PyTuple_Type, &inputs, &PyArray_Type, &output) ||
+        !PyArg_UnpackTuple(bank_tuple, "banks", BANKS, BANKS, banks, banks + 1, banks + 2,
+                           banks + 3))
         return NULL;
     const Program *program = program_from(program_object);
     Arena arena = {0};

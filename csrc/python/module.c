@@ -77,7 +77,8 @@ static PyModuleDef definition = {
 
 PyMODINIT_FUNC PyInit__core(void) {
     static int (*const parts[])(PyObject *) = {
-        add_tier_names, add_programs, add_tables, add_terms, add_evaluation, add_rendering,
+        add_tier_names, add_programs,  add_tables,   add_terms,
+        add_evaluation, add_rendering, add_geometry,
     };
     if (PyArray_ImportNumPyAPI() < 0)
         return NULL;

@@ -2,8 +2,7 @@
 #include "python/binding.h"
 
 typedef struct {
-    PyObject_HEAD
-    Program program;
+    PyObject_HEAD Program program;
 } ProgramObject;
 
 static PyTypeObject *program_type;

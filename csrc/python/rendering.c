@@ -6,8 +6,7 @@
 #include <string.h>
 
 typedef struct {
-    PyObject_HEAD
-    Visibility visibility;
+    PyObject_HEAD Visibility visibility;
     PyObject *draws; /* keeps alive all that the visibility's key points to */
     bool in_use;
 } VisibilityObject;
@@ -31,8 +30,9 @@ static bool unpack(PyObject *tuple, PyObject **items, Py_ssize_t count) {
 
 /* (faces, flat and with a spare word; tuple of attributes, the first of them positions) */
 static const Geometry *geometry_from(PyObject *object, Arena *arena) {
-    PyObject *items[2];
-    PyArrayObject *faces = unpack(object, items, 2) ? packed_array(items[0], "faces", NPY_INT32, 1, -1) : NULL;
+    PyObject *items[2] = {0};
+    PyArrayObject *faces =
+        unpack(object, items, 2) ? packed_array(items[0], "faces", NPY_INT32, 1, -1) : NULL;
     if (!faces)
         return NULL;
     Py_ssize_t count = PyTuple_Check(items[1]) ? PyTuple_Size(items[1]) : 0;
@@ -57,7 +57,8 @@ static const Geometry *geometry_from(PyObject *object, Arena *arena) {
         if (width > STREAM_WIDTH || (i > 0 && length != geometry->vertex_count))
             return fail(PyExc_ValueError, "an attribute has the wrong shape");
         geometry->vertex_count = length;
-        geometry->attributes[i] = (Stream){PyArray_DATA(values), ELEMENT_F32, (int)width, 4, {length, 4 * width}, NULL, 0};
+        geometry->attributes[i] = (Stream){PyArray_DATA(values), ELEMENT_F32, (int)width, 4,
+                                           {length, 4 * width},  NULL,        0};
     }
     return geometry;
 }
@@ -68,7 +69,8 @@ static bool pass_from(PyObject *object, Draw *draw) {
     if (!unpack(object, items, STAGES + 1))
         return false;
     for (int stage = 0; stage < STAGES; stage++) {
-        draw->stages[stage] = (Binding){items[stage] == Py_None ? NULL : program_from(items[stage]), NULL, NULL};
+        draw->stages[stage] =
+            (Binding){items[stage] == Py_None ? NULL : program_from(items[stage]), NULL, NULL};
         if (items[stage] != Py_None && !draw->stages[stage].program)
             return false;
     }
@@ -113,16 +115,19 @@ static Draw *draws_from(PyObject *tuple, PyObject *frame_bank, Arena *arena) {
 /* The array's shape and type say which plane it takes. */
 static bool target_from(PyArrayObject *pixels, Target *target) {
     bool is_color = PyArray_NDIM(pixels) == 3, is_bytes = PyArray_TYPE(pixels) == NPY_UINT8;
-    if (!packed_array((PyObject *)pixels, "the target", is_bytes ? NPY_UINT8 : NPY_FLOAT, is_color ? 3 : 2, is_color ? 4 : -1))
+    if (!packed_array((PyObject *)pixels, "the target", is_bytes ? NPY_UINT8 : NPY_FLOAT,
+                      is_color ? 3 : 2, is_color ? 4 : -1))
         return false;
     npy_intp height = PyArray_DIM(pixels, 0), width = PyArray_DIM(pixels, 1);
     if (!PyArray_ISWRITEABLE(pixels) || GREATER(width, height) > MAX_FRAME_SIDE ||
         (target->samples != 1 && target->samples != MAX_SAMPLES))
-        return fail(PyExc_ValueError, "the target is read-only, too large, or has a bad sample count");
+        return fail(PyExc_ValueError,
+                    "the target is read-only, too large, or has a bad sample count");
     target->pixels = PyArray_DATA(pixels);
     target->width = (int)width;
     target->height = (int)height;
-    target->plane = is_color ? (is_bytes ? PLANE_COLOR_BYTES : PLANE_COLOR) : (is_bytes ? PLANE_STENCIL : PLANE_NEARNESS);
+    target->plane = is_color ? (is_bytes ? PLANE_COLOR_BYTES : PLANE_COLOR)
+                             : (is_bytes ? PLANE_STENCIL : PLANE_NEARNESS);
     return true;
 }
 
@@ -133,9 +138,9 @@ static PyObject *render_draws(PyObject *module, PyObject *args) {
     Target target = {0};
     float *background = target.background;
     int encodes_srgb;
-    if (!PyArg_ParseTuple(args, "O!O!Oi(ffff)pO", &PyArray_Type, &pixels, &PyTuple_Type, &draw_tuple,
-                          &frame_bank, &target.samples, background, background + 1, background + 2,
-                          background + 3, &encodes_srgb, &memory) ||
+    if (!PyArg_ParseTuple(args, "O!O!Oi(ffff)pO", &PyArray_Type, &pixels, &PyTuple_Type,
+                          &draw_tuple, &frame_bank, &target.samples, background, background + 1,
+                          background + 2, background + 3, &encodes_srgb, &memory) ||
         !target_from(pixels, &target))
         return NULL;
     target.encodes_srgb = encodes_srgb;

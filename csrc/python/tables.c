@@ -2,8 +2,7 @@
 #include "python/binding.h"
 
 typedef struct {
-    PyObject_HEAD
-    Table table;
+    PyObject_HEAD Table table;
     PyObject *array; /* what the table points into: this, or `storage` */
     void *storage;
 } TableObject;
@@ -64,7 +63,8 @@ static PyObject *image_table(PyObject *module, PyObject *args) {
                           &levels, &filter, &wrap_u, &wrap_v))
         return NULL;
     bool is_float = PyArray_TYPE((PyArrayObject *)object) == NPY_FLOAT;
-    PyArrayObject *texels = packed_array(object, "texels", is_float ? NPY_FLOAT : NPY_UINT16, 1, -1);
+    PyArrayObject *texels =
+        packed_array(object, "texels", is_float ? NPY_FLOAT : NPY_UINT16, 1, -1);
     if (!texels)
         return NULL;
     if (!within(width, 1, MAX_IMAGE_SIDE) || !within(height, 1, MAX_IMAGE_SIDE) ||

@@ -38,7 +38,8 @@ static bool feeds_back(const Stream *in, const Stream *out, size_t count) {
 
 static void run_term(char **args, size_t count, const npy_intp *steps, const Term *term,
                      Element element) {
-    const ShadingKernels *kernels = element == ELEMENT_F32 ? tier_current()->f32 : tier_current()->f64;
+    const ShadingKernels *kernels =
+        element == ELEMENT_F32 ? tier_current()->f32 : tier_current()->f64;
     int inputs = opcodes[term->opcode].inputs;
     Stream streams[MAX_INPUTS + 1];
     for (int i = 0; i <= inputs; i++)

@@ -68,9 +68,9 @@ NOINLINE mask out_of_view(const Target *target, const Triangles *t) {
     for (int corner = 0; corner < 3; corner++) {
         const real *v = t->at[corner];
         real w = select(is_undivided(v[W]), v[W], 1);
-        mask here[6] = {v[X] < -w, v[X] > w * (scalar)target->width,
-                        v[Y] < -w, v[Y] > w * (scalar)target->height,
-                        v[Z] < 0,  v[Z] > w * real(1 + 0x1p-22)};
+        mask here[6] = {v[X]<-w, v[X]> w * (scalar)target->width,
+                        v[Y]<-w, v[Y]> w * (scalar)target->height,
+                        v[Z]<0, v[Z]> w * real(1 + 0x1p-22)};
         for (int side = 0; side < 6; side++)
             beyond[side] = corner ? beyond[side] & here[side] : here[side];
     }
@@ -108,7 +108,8 @@ static void bin_faces(void *context, size_t task, int worker) {
         if (!kept)
             continue;
 
-        ints column = to_ints(left * (1.0f / TILE_WIDTH)), row = to_ints(top * (1.0f / TILE_HEIGHT));
+        ints column = to_ints(left * (1.0f / TILE_WIDTH)),
+             row = to_ints(top * (1.0f / TILE_HEIGHT));
         ints more_columns = to_ints(right * (1.0f / TILE_WIDTH)) - column;
         ints more_rows = to_ints(bottom * (1.0f / TILE_HEIGHT)) - row;
         ints tiles = row * frame->tile_columns + column;

@@ -55,7 +55,8 @@ INLINE void write_sample(const State *state, bool opaque, mask covered, const re
     for (int channel = 0; channel < 4; channel++) {
         real result = source[channel];
         if (!opaque && state->blends)
-            result = blend_channel(channel == ALPHA ? state->alpha : state->color, source, before, channel);
+            result = blend_channel(channel == ALPHA ? state->alpha : state->color, source, before,
+                                   channel);
         if (opaque || state->color_mask >> channel & 1)
             target[channel] = select(covered, result, before[channel]);
     }

@@ -40,7 +40,8 @@ static int cut(Point points[MAX_POLYGON], int count, const double plane[4]) {
 }
 
 static float snap(double pixels, int side) {
-    return (float)(rint(fmin(fmax(pixels, -GUARD_BAND), side + GUARD_BAND) * SUBPIXELS) / SUBPIXELS);
+    return (float)(rint(fmin(fmax(pixels, -GUARD_BAND), side + GUARD_BAND) * SUBPIXELS) /
+                   SUBPIXELS);
 }
 
 int clip_face(const Target *target, const Draw *draw, size_t face, Vertex polygon[MAX_POLYGON]) {
@@ -66,8 +67,9 @@ int clip_face(const Target *target, const Draw *draw, size_t face, Vertex polygo
         const double *at = points[i].at;
         if (!(at[3] > 0))
             return 0;
-        polygon[i] = (Vertex){snap(at[0] / at[3], target->width), snap(at[1] / at[3], target->height),
-                              (float)fmax(at[2] / at[3], 0), 0};
+        polygon[i] =
+            (Vertex){snap(at[0] / at[3], target->width), snap(at[1] / at[3], target->height),
+                     (float)fmax(at[2] / at[3], 0), 0};
     }
     return count;
 }

@@ -37,13 +37,16 @@ INLINE void cover_triangle(Tile *tile, const Draw *draw, const Setup *setup, int
         most[edge] = LANE(setup->edges[edge][0], lane);
         row_edges[edge] = most[edge] + dx[edge] * lane_x() + dy[edge] * lane_y();
         for (int s = 0; s < samples; s++) {
-            sample_edges[edge][s] = LANE(setup->edges[edge][s], lane) - LANE(setup->edges[edge][0], lane);
+            sample_edges[edge][s] =
+                LANE(setup->edges[edge][s], lane) - LANE(setup->edges[edge][0], lane);
             most[edge] = GREATER(most[edge], LANE(setup->edges[edge][s], lane));
         }
-        most[edge] += GREATER(dx[edge], 0) * (BLOCK_WIDTH - 1) + GREATER(dy[edge], 0) * (BLOCK_HEIGHT - 1);
+        most[edge] +=
+            GREATER(dx[edge], 0) * (BLOCK_WIDTH - 1) + GREATER(dy[edge], 0) * (BLOCK_HEIGHT - 1);
     }
     const scalar z_dx = LANE(setup->nearness_dx, lane), z_dy = LANE(setup->nearness_dy, lane);
-    const real z_start = LANE(setup->nearness, lane) + z_dx * to_real(lane_x()) + z_dy * to_real(lane_y());
+    const real z_start =
+        LANE(setup->nearness, lane) + z_dx * to_real(lane_x()) + z_dy * to_real(lane_y());
     real sample_z[MAX_SAMPLES];
     for (int s = 0; s < samples; s++)
         sample_z[s] = z_dx * real(sample_x[s] / 8.0) + z_dy * real(sample_y[s] / 8.0);
@@ -66,7 +69,8 @@ INLINE void cover_triangle(Tile *tile, const Draw *draw, const Setup *setup, int
             most[edge] += dy[edge] * BLOCK_HEIGHT;
         }
         real row_z = z_start + z_dy * down, across = real(first * BLOCK_WIDTH);
-        for (int block = row_start + first; block <= row_start + last; block++, across += BLOCK_WIDTH) {
+        for (int block = row_start + first; block <= row_start + last;
+             block++, across += BLOCK_WIDTH) {
             real centre_z = row_z + z_dx * across, nearness[MAX_SAMPLES];
             ints coverage = INTS(0);
             for (int s = 0; s < samples; s++) {
@@ -109,8 +113,10 @@ INLINE void extend_pending(Tile *tile, const Setup *setup, uint32_t lanes) {
     mask chosen = (INTS((integer)lanes) & lane_bits()) != 0;
     pending->left = int_select(chosen, int_min(setup->column, pending->left), pending->left);
     pending->top = int_select(chosen, int_min(setup->row, pending->top), pending->top);
-    pending->right = int_select(chosen, int_max(setup->last_column, pending->right), pending->right);
-    pending->bottom = int_select(chosen, int_max(setup->last_row, pending->bottom), pending->bottom);
+    pending->right =
+        int_select(chosen, int_max(setup->last_column, pending->right), pending->right);
+    pending->bottom =
+        int_select(chosen, int_max(setup->last_row, pending->bottom), pending->bottom);
 }
 
 INLINE void cover_with(Tile *tile, const Draw *draw, const Triangles *t, ints faces, uint32_t lanes,
@@ -129,7 +135,8 @@ INLINE void cover_with(Tile *tile, const Draw *draw, const Triangles *t, ints fa
 }
 
 /* Draws the given lanes of `t`, in order. */
-NOINLINE void cover(Tile *tile, const Draw *draw, const Triangles *t, const ints *faces, uint32_t lanes) {
+NOINLINE void cover(Tile *tile, const Draw *draw, const Triangles *t, const ints *faces,
+                    uint32_t lanes) {
     if (tile->samples == 1)
         cover_with(tile, draw, t, *faces, lanes, 1);
     else
@@ -160,7 +167,8 @@ static void cover_bin(Tile *tile, const Draw *draw, const Bin *bin, uint32_t fir
         fetch_indices(draw->geometry, faces, indices);
         fetch_triangles(draw, indices, &t);
         uint32_t left = lanes_of(first + lane_numbers() < (integer)bin->count);
-        for (uint32_t clipped = left & lanes_of(any_undivided(&t)); clipped; clipped &= clipped - 1) {
+        for (uint32_t clipped = left & lanes_of(any_undivided(&t)); clipped;
+             clipped &= clipped - 1) {
             int lane = lowest_bit(clipped);
             uint32_t earlier = left & ((1u << lane) - 1);
             if (earlier)

@@ -40,7 +40,7 @@ static mask test_stencil(const State *state, const StencilSide *side, ints *sten
                          mask depth_passed) {
     ints stored = *stencil, seen = stored & state->read_mask;
     integer reference = state->reference & state->read_mask;
-    mask passed = compare(side->compare, reference < seen, reference == seen, reference > seen);
+    mask passed = compare(side->compare, reference<seen, reference == seen, reference> seen);
     ints result = int_select(depth_passed, stencil_result(side->on_pass, stored, state->reference),
                              stencil_result(side->on_depth_fail, stored, state->reference));
     result = int_select(passed, result, stencil_result(side->on_fail, stored, state->reference));
@@ -64,8 +64,9 @@ INLINE ints test_fragments(Tile *tile, const State *state, int block, ints fragm
             for (int side = 0; side < 2; side++) {
                 mask facing = covered & (side ? back : mask_not(back));
                 if (any_lane(facing))
-                    passed |= test_stencil(state, &state->sides[side],
-                                           &tile->stencil[block * samples + s], facing, near_enough);
+                    passed |=
+                        test_stencil(state, &state->sides[side],
+                                     &tile->stencil[block * samples + s], facing, near_enough);
             }
         }
         if (state->depth_write)

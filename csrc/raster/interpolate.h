@@ -82,7 +82,8 @@ INLINE void interpolate_one_face(const Reads *reads, integer face, real x, real 
     }
     Weights weights[PLACES];
     find_weights(reads, &t, x, y, weights);
-    for (const uint32_t *code = reads->first_varying; code < reads->end; code++, to += REGISTER_PITCH) {
+    for (const uint32_t *code = reads->first_varying; code < reads->end;
+         code++, to += REGISTER_PITCH) {
         uint32_t varying = *code / PLACES - 1;
         *to = mix_corners(REALS(corners[0][varying]), REALS(corners[1][varying]),
                           REALS(corners[2][varying]), &weights[*code % PLACES]);
@@ -103,8 +104,10 @@ INLINE void interpolate_faces(const Reads *reads, ints faces, real x, real y, re
         for (int corner = 0; corner < 3; corner++)
             gather_floats(draw->varyings + group, indices[corner] * (integer)draw->varying_pitch,
                           corners[corner]);
-        for (; code < reads->end && (k = *code / PLACES - 1 - group) < 4; code++, to += REGISTER_PITCH)
-            *to = mix_corners(corners[0][k], corners[1][k], corners[2][k], &weights[*code % PLACES]);
+        for (; code < reads->end && (k = *code / PLACES - 1 - group) < 4;
+             code++, to += REGISTER_PITCH)
+            *to =
+                mix_corners(corners[0][k], corners[1][k], corners[2][k], &weights[*code % PLACES]);
     }
 }
 
@@ -122,7 +125,8 @@ static void interpolate(const Tile *tile, const Draw *draw, const Program *progr
         real x = to_real(tile->left + blocks[i] % BLOCK_COLUMNS * BLOCK_WIDTH + lane_x());
         real y = to_real(tile->top + blocks[i] / BLOCK_COLUMNS * BLOCK_HEIGHT + lane_y());
         ints fragments = batch[i], coverage = fragments & COVERAGE;
-        for (const uint32_t *code = reads.codes; code < reads.first_varying; code++, to += REGISTER_PITCH)
+        for (const uint32_t *code = reads.codes; code < reads.first_varying;
+             code++, to += REGISTER_PITCH)
             *to = *code == INPUT_X   ? x + 0.5f
                   : *code == INPUT_Y ? y + 0.5f
                                      : select((fragments & (1 << COVERAGE_BITS)) == 0, 1, 0);

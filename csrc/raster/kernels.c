@@ -24,7 +24,8 @@ static void begin_draw(Tile *tile, const Draw *draw) {
     if (!is_deferred(draw) || tile->pending_count == MAX_PENDING)
         shade_pending(tile);
     if (is_deferred(draw))
-        tile->pending[tile->pending_count++] = (Pending){INTS(BLOCK_COLUMNS), INTS(BLOCK_ROWS), INTS(-1), INTS(-1), draw};
+        tile->pending[tile->pending_count++] =
+            (Pending){INTS(BLOCK_COLUMNS), INTS(BLOCK_ROWS), INTS(-1), INTS(-1), draw};
 }
 
 static void end_draw(Tile *tile, const Draw *draw) {

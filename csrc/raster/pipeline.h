@@ -26,8 +26,17 @@ enum { ALL_CHANNELS = 15 };
 enum { KEEP, ZERO, REPLACE, INCREMENT, DECREMENT, INVERT, INCREMENT_WRAP, DECREMENT_WRAP };
 enum { BLEND_ADD, BLEND_SUBTRACT, BLEND_REVERSE_SUBTRACT, BLEND_MIN, BLEND_MAX };
 enum {
-    BY_ZERO, BY_ONE, BY_TARGET, BY_SOURCE, BY_INVERSE_TARGET, BY_SOURCE_ALPHA, BY_INVERSE_SOURCE,
-    BY_TARGET_ALPHA, BY_INVERSE_TARGET_ALPHA, BY_SATURATED_ALPHA, BY_INVERSE_SOURCE_ALPHA,
+    BY_ZERO,
+    BY_ONE,
+    BY_TARGET,
+    BY_SOURCE,
+    BY_INVERSE_TARGET,
+    BY_SOURCE_ALPHA,
+    BY_INVERSE_SOURCE,
+    BY_TARGET_ALPHA,
+    BY_INVERSE_TARGET_ALPHA,
+    BY_SATURATED_ALPHA,
+    BY_INVERSE_SOURCE_ALPHA,
 };
 
 typedef struct {
@@ -105,8 +114,8 @@ typedef struct {
     Arena memory, worker_memory[MAX_THREADS];
     const void *key; /* all that decided the fragments; NULL if nothing is kept */
     size_t key_bytes;
-    Vertex **vertices;         /* of each draw */
-    struct Recording **tiles;  /* of each tile */
+    Vertex **vertices;        /* of each draw */
+    struct Recording **tiles; /* of each tile */
 } Visibility;
 
 void visibility_forget(Visibility *visibility);

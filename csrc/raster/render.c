@@ -38,8 +38,9 @@ const char *draw_check(const Draw *draw) {
             continue;
         if (program->body.output_count != outputs[stage])
             return "a program has the wrong number of outputs";
-        if (stage <= VARYINGS ? !streams_suffice(program, geometry->attributes, geometry->attribute_count)
-                              : !reads_only_fragment_inputs(program, varying_count(draw)))
+        if (stage <= VARYINGS
+                ? !streams_suffice(program, geometry->attributes, geometry->attribute_count)
+                : !reads_only_fragment_inputs(program, varying_count(draw)))
             return "a program reads an input that the draw lacks";
         const char *problem = program_check_banks(program, draw->banks);
         if (problem)
@@ -81,7 +82,8 @@ static bool plan(Rendering *r) {
             if (!stage->program)
                 continue;
             stage->banks = draw->banks;
-            stage->uniforms = take(r, &r->memory, stage->program->setup.output_count * sizeof(double));
+            stage->uniforms =
+                take(r, &r->memory, stage->program->setup.output_count * sizeof(double));
             file_bytes = GREATER(file_bytes, program_file_bytes(stage->program));
         }
         draw->first_id = (int32_t)(2 * triangles);
@@ -109,7 +111,8 @@ static void prepare_draws(void *context, size_t task, int worker) {
     for (size_t i = task * TASK_DRAWS; i < end; i++)
         for (int stage = 0; stage < STAGES; stage++)
             if (r->frame.draws[i].stages[stage].program)
-                r->tier->f64->prepare(&r->frame.draws[i].stages[stage], r->frame.workers[worker].file);
+                r->tier->f64->prepare(&r->frame.draws[i].stages[stage],
+                                      r->frame.workers[worker].file);
 }
 
 /* Makes room for the vertices, and cuts the draws into spans. */
@@ -126,7 +129,8 @@ static bool lay_out(Rendering *r) {
         if (frame->replays)
             draw->vertices = visibility->vertices[i];
         else
-            draw->vertices = take(r, visibility ? &visibility->memory : &r->memory, padded * sizeof(Vertex));
+            draw->vertices =
+                take(r, visibility ? &visibility->memory : &r->memory, padded * sizeof(Vertex));
         if (visibility)
             visibility->vertices[i] = draw->vertices;
         for (uint32_t first = 0; first < draw->geometry->vertex_count; first += TASK_VERTICES)
@@ -140,7 +144,8 @@ static bool lay_out(Rendering *r) {
 static void run_stages(Rendering *r) {
     Frame *frame = &r->frame;
     const RasterKernels *kernels = r->tier->raster;
-    if (!plan(r) || !job_run(frame->job, DIVIDE_UP(frame->draw_count, TASK_DRAWS), prepare_draws, r))
+    if (!plan(r) ||
+        !job_run(frame->job, DIVIDE_UP(frame->draw_count, TASK_DRAWS), prepare_draws, r))
         return;
     if (frame->visibility) {
         frame->replays = visibility_holds(frame, r->tier);
@@ -156,12 +161,17 @@ static void run_stages(Rendering *r) {
 bool render(Job *job, const Target *target, Draw *draws, size_t count, Visibility *visibility) {
     Rendering r = {.tier = tier_current()};
     Frame *frame = &r.frame;
-    *frame = (Frame){.job = job, .target = *target, .interpreter = r.tier->f32, .draws = draws,
-                     .draw_count = count, .visibility = visibility};
+    *frame = (Frame){.job = job,
+                     .target = *target,
+                     .interpreter = r.tier->f32,
+                     .draws = draws,
+                     .draw_count = count,
+                     .visibility = visibility};
     frame->tile_columns = DIVIDE_UP(target->width, TILE_WIDTH);
     frame->tile_count = frame->tile_columns * DIVIDE_UP(target->height, TILE_HEIGHT);
     frame->has_stencil = target->plane == PLANE_STENCIL;
-    frame->recording_limit = (size_t)frame->tile_count * TILE_WIDTH * TILE_HEIGHT * RECORDING_BYTES_PER_PIXEL;
+    frame->recording_limit =
+        (size_t)frame->tile_count * TILE_WIDTH * TILE_HEIGHT * RECORDING_BYTES_PER_PIXEL;
 
     run_stages(&r);
 

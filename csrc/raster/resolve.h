@@ -28,7 +28,8 @@ INLINE void average_samples(const Tile *tile, int block, bool transparent, real 
         color[channel] = tile->color[0][block][channel];
         if (tile->color_state[block] == SAMPLES_DIFFER)
             color[channel] = ((color[channel] + tile->color[1][block][channel]) +
-                              (tile->color[2][block][channel] + tile->color[3][block][channel])) * 0.25f;
+                              (tile->color[2][block][channel] + tile->color[3][block][channel])) *
+                             0.25f;
     }
     color[ALPHA] = transparent ? saturate(color[ALPHA]) : real(1);
     for (int channel = 0; channel < ALPHA && transparent; channel++)
@@ -68,9 +69,11 @@ INLINE Pixels block_pixels(const Tile *tile, const Target *target, int block, Pl
     return pixels;
 }
 
-INLINE void store_block(char *to, size_t pitch, const Pixels *pixels, size_t bytes, int width, int height) {
+INLINE void store_block(char *to, size_t pitch, const Pixels *pixels, size_t bytes, int width,
+                        int height) {
     for (size_t row = 0; row < (size_t)height; row++)
-        memcpy(to + row * pitch, (const char *)pixels + row * BLOCK_WIDTH * bytes, (size_t)width * bytes);
+        memcpy(to + row * pitch, (const char *)pixels + row * BLOCK_WIDTH * bytes,
+               (size_t)width * bytes);
 }
 
 INLINE void resolve_plane(const Tile *tile, bool empty, Plane plane) {
@@ -84,7 +87,8 @@ INLINE void resolve_plane(const Tile *tile, bool empty, Plane plane) {
     real background[4];
     for (int channel = 0; channel < 4; channel++)
         background[channel] = REALS(target.background[channel]);
-    const Pixels blank = is_color ? color_pixels(background, plane, target.encodes_srgb) : (Pixels){0};
+    const Pixels blank =
+        is_color ? color_pixels(background, plane, target.encodes_srgb) : (Pixels){0};
     for (int y = 0; y < height; y += BLOCK_HEIGHT) {
         int block = y / BLOCK_HEIGHT * BLOCK_COLUMNS;
         for (int x = 0; x < width; x += BLOCK_WIDTH, block++) {
@@ -96,7 +100,8 @@ INLINE void resolve_plane(const Tile *tile, bool empty, Plane plane) {
                 store_block(to, pitch, &pixels, bytes, BLOCK_WIDTH, BLOCK_HEIGHT);
             } else {
                 Pixels cut = pixels; /* a copy, so that whole blocks stay in registers */
-                store_block(to, pitch, &cut, bytes, LESSER(BLOCK_WIDTH, width - x), LESSER(BLOCK_HEIGHT, height - y));
+                store_block(to, pitch, &cut, bytes, LESSER(BLOCK_WIDTH, width - x),
+                            LESSER(BLOCK_HEIGHT, height - y));
             }
         }
     }

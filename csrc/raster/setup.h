@@ -64,8 +64,10 @@ INLINE uint32_t set_up(Setup *setup, const Tile *tile, const State *state, const
                        ints faces, int samples) {
     const Target *target = &tile->frame->target;
     real left, right, top, bottom;
-    pixel_range(t, X, samples, tile->left, LESSER(tile->left + TILE_WIDTH, target->width) - 1, &left, &right);
-    pixel_range(t, Y, samples, tile->top, LESSER(tile->top + TILE_HEIGHT, target->height) - 1, &top, &bottom);
+    pixel_range(t, X, samples, tile->left, LESSER(tile->left + TILE_WIDTH, target->width) - 1,
+                &left, &right);
+    pixel_range(t, Y, samples, tile->top, LESSER(tile->top + TILE_HEIGHT, target->height) - 1, &top,
+                &bottom);
     setup->column = (to_ints(left) - tile->left) >> lowest_bit(BLOCK_WIDTH);
     setup->row = (to_ints(top) - tile->top) >> lowest_bit(BLOCK_HEIGHT);
     setup->last_column = (to_ints(right) - tile->left) >> lowest_bit(BLOCK_WIDTH);
@@ -76,8 +78,10 @@ INLINE uint32_t set_up(Setup *setup, const Tile *tile, const State *state, const
     const scalar reach = (MAX_FRAME_SIDE + GUARD_BAND) * SUBPIXELS;
     ints x[3], y[3];
     for (int corner = 0; corner < 3; corner++) {
-        x[corner] = to_ints(confine(t->at[corner][X] * SUBPIXELS, -reach, reach)) - first_x * SUBPIXELS;
-        y[corner] = to_ints(confine(t->at[corner][Y] * SUBPIXELS, -reach, reach)) - first_y * SUBPIXELS;
+        x[corner] =
+            to_ints(confine(t->at[corner][X] * SUBPIXELS, -reach, reach)) - first_x * SUBPIXELS;
+        y[corner] =
+            to_ints(confine(t->at[corner][Y] * SUBPIXELS, -reach, reach)) - first_y * SUBPIXELS;
     }
     ints area = saturated_sum(x[1] - x[0], y[2] - y[0], x[0] - x[2], y[1] - y[0], INTS(0));
     mask clockwise = area > 0;
@@ -86,11 +90,14 @@ INLINE uint32_t set_up(Setup *setup, const Tile *tile, const State *state, const
         set_up_edge(setup, edge, x[edge], y[edge], int_select(clockwise, dx, -dx),
                     int_select(clockwise, dy, -dy), samples);
     }
-    real estimate = to_real(x[1] - x[0]) * to_real(y[2] - y[0]) - to_real(x[2] - x[0]) * to_real(y[1] - y[0]);
+    real estimate =
+        to_real(x[1] - x[0]) * to_real(y[2] - y[0]) - to_real(x[2] - x[0]) * to_real(y[1] - y[0]);
     real exact = select(abs(estimate) < (scalar)(1 << 29), to_real(area), estimate);
-    set_up_depth(setup, state, t, exact * (1.0f / (SUBPIXELS * SUBPIXELS)), to_real(first_x), to_real(first_y));
+    set_up_depth(setup, state, t, exact * (1.0f / (SUBPIXELS * SUBPIXELS)), to_real(first_x),
+                 to_real(first_y));
 
     setup->ids = 2 * faces + int_select(clockwise, !state->mirrored, !!state->mirrored);
-    mask faces_right = (mask_of(!culls(state, true)) & clockwise) | (mask_of(!culls(state, false)) & (area < 0));
+    mask faces_right =
+        (mask_of(!culls(state, true)) & clockwise) | (mask_of(!culls(state, false)) & (area < 0));
     return lanes_of(faces_right & (left <= right) & (top <= bottom));
 }

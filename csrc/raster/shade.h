@@ -95,7 +95,8 @@ INLINE void shade_visible(Tile *tile, const Pending *pending, int samples) {
     const int left = least_lane(pending->left), right = -least_lane(-pending->right);
     const int top = least_lane(pending->top), bottom = -least_lane(-pending->bottom);
     for (int row = top; row <= bottom; row++) {
-        for (int block = row * BLOCK_COLUMNS + left; block <= row * BLOCK_COLUMNS + right; block++) {
+        for (int block = row * BLOCK_COLUMNS + left; block <= row * BLOCK_COLUMNS + right;
+             block++) {
             ints ids[MAX_SAMPLES];
             for (int s = 0; s < samples; s++) {
                 ids[s] = tile->ids[block * samples + s] - first;
@@ -111,7 +112,8 @@ INLINE void shade_visible(Tile *tile, const Pending *pending, int samples) {
                     coverage |= int_select(ids[s] == id, 1 << s, 0);
                     ids[s] = int_select(ids[s] == id, NO_ID, ids[s]);
                 }
-                batch.fragments[batch.count] = int_select(id >= 0, id * (1 << COVERAGE_BITS) | coverage, 0);
+                batch.fragments[batch.count] =
+                    int_select(id >= 0, id * (1 << COVERAGE_BITS) | coverage, 0);
                 batch.blocks[batch.count] = (uint16_t)block;
                 if (++batch.count == BLOCK_VECTORS)
                     flush_batch(tile, draw, &batch);
@@ -169,7 +171,8 @@ INLINE void submit(Tile *tile, const Draw *draw, int block, ints fragments, cons
                    int samples) {
     const State *state = &draw->state;
     if (!draw->stages[CLIP].program) {
-        accept(tile, draw, block, test_fragments(tile, state, block, fragments, nearness, samples), samples);
+        accept(tile, draw, block, test_fragments(tile, state, block, fragments, nearness, samples),
+               samples);
         return;
     }
     /* Under these tests the depth buffer only comes nearer, so what is hidden now stays hidden. */

@@ -4,7 +4,9 @@
 #include "raster/triangles.h"
 
 enum {
-    BLOCK_WIDTH = LANES >= 8 ? 4 : LANES >= 4 ? 2 : 1,
+    BLOCK_WIDTH = LANES >= 8 ? 4
+    : LANES >= 4             ? 2
+                             : 1,
     BLOCK_HEIGHT = LANES / BLOCK_WIDTH,
     BLOCK_COLUMNS = TILE_WIDTH / BLOCK_WIDTH,
     BLOCK_ROWS = TILE_HEIGHT / BLOCK_HEIGHT,
@@ -26,7 +28,8 @@ typedef struct {
 /* A batch that is filled triangle by triangle, in drawing order. */
 typedef struct {
     Batch batch;
-    uint8_t latest[BLOCKS]; /* a block's last entry, if that entry is in the batch and has the block */
+    uint8_t
+        latest[BLOCKS]; /* a block's last entry, if that entry is in the batch and has the block */
 } Queue;
 
 /* An opaque draw whose ids are in the tile, within these blocks, and are yet to be shaded.

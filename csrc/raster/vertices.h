@@ -71,7 +71,8 @@ static void shade_vertices(void *context, size_t task, int worker) {
         frame->interpreter->load_uniforms(binding, file);
         for (size_t first = span.first; first < end; first += block) {
             size_t count = LESSER(end - first, block);
-            frame->interpreter->run_streams(binding, file, draw->geometry->attributes, NULL, first, count);
+            frame->interpreter->run_streams(binding, file, draw->geometry->attributes, NULL, first,
+                                            count);
             if (stage == POSITION)
                 store_positions(frame, draw, file, first, (int)DIVIDE_UP(count, LANES));
             else

@@ -73,7 +73,8 @@ bool visibility_holds(Frame *frame, const void *tier) {
     }
     visibility_forget(visibility);
     visibility->vertices = (Vertex **)arena_take(&memory, frame->draw_count * sizeof(Vertex *));
-    visibility->tiles = (Recording **)arena_zeros(&memory, (size_t)frame->tile_count * sizeof(Recording *));
+    visibility->tiles =
+        (Recording **)arena_zeros(&memory, (size_t)frame->tile_count * sizeof(Recording *));
     visibility->memory = memory;
     visibility->key = key.bytes;
     visibility->key_bytes = key.length;

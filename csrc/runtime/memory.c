@@ -7,7 +7,8 @@
 
 enum { HEADER = 64, SMALLEST_KEPT = 1 << 15, MOST_KEPT = 128, ARENA_BLOCK = 1 << 19 };
 
-#ifdef LIGHTLAB_EXACT_MEMORY /* every request is its own block, so that a sanitizer sees its ends */
+#ifdef LIGHTLAB_EXACT_MEMORY /* every request is its own block, so that a sanitizer sees its ends \
+                              */
 static const size_t kept_budget = 0, arena_block = 0;
 #else
 static const size_t kept_budget = (size_t)320 << 20, arena_block = ARENA_BLOCK;

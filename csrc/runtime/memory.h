@@ -19,7 +19,7 @@ typedef struct {
     size_t room;
 } Arena;
 
-void *arena_take(Arena *arena, size_t bytes); /* as memory_take */
+void *arena_take(Arena *arena, size_t bytes);         /* as memory_take */
 void *arena_take_exactly(Arena *arena, size_t bytes); /* reserves nothing for later calls */
 void *arena_zeros(Arena *arena, size_t bytes);
 void arena_release(Arena *arena);

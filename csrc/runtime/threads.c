@@ -15,8 +15,8 @@ typedef struct {
 } Tasks;
 
 static struct {
-    atomic_int wanted;   /* threads that a job may use, the caller included */
-    atomic_bool taken;   /* whoever sets this owns `started` and `tasks` */
+    atomic_int wanted; /* threads that a job may use, the caller included */
+    atomic_bool taken; /* whoever sets this owns `started` and `tasks` */
     int started;
     Tasks *tasks;
     atomic_int seats;    /* how many more threads may join; a seat's number is its worker's */

@@ -34,7 +34,8 @@ static void evaluate_part(void *context, size_t task, int worker) {
 
 void evaluate(Job *job, const ShadingKernels *kernels, const Binding *binding, const Stream *inputs,
               const Stream *output, size_t count) {
-    size_t block_work = (binding->program->body.length + LOAD_AND_STORE_WORK) * kernels->block_samples;
+    size_t block_work =
+        (binding->program->body.length + LOAD_AND_STORE_WORK) * kernels->block_samples;
     size_t task_samples = DIVIDE_UP(TASK_WORK, block_work) * kernels->block_samples;
     size_t tasks = DIVIDE_UP(count, task_samples);
     size_t file_bytes = program_file_bytes(binding->program);
@@ -46,7 +47,8 @@ void evaluate(Job *job, const ShadingKernels *kernels, const Binding *binding, c
         job_stop(job, JOB_OUT_OF_MEMORY);
         return;
     }
-    Evaluation evaluation = {kernels, binding, inputs, output, count, task_samples, files, file_bytes};
+    Evaluation evaluation = {kernels, binding,      inputs, output,
+                             count,   task_samples, files,  file_bytes};
     job_run(job, tasks, evaluate_part, &evaluation);
     if (files != small_file)
         memory_give(files);

@@ -10,17 +10,17 @@
 #include "shading/transfer.h"
 
 #define BLOCK(name, outputs, inputs, table)
-#define WIDE(name, outputs, inputs, kind)                                                          \
-    static void run_##name(BLOCK_PARAMETERS) {                                                     \
-        const Table *table = (kind) == TABLE_NONE ? NULL : table_at(banks, instruction->table);    \
-        for_each_vector(instruction, file, count, outputs, inputs, name##_lanes, table);           \
+#define WIDE(name, outputs, inputs, kind)                                                       \
+    static void run_##name(BLOCK_PARAMETERS) {                                                  \
+        const Table *table = (kind) == TABLE_NONE ? NULL : table_at(banks, instruction->table); \
+        for_each_vector(instruction, file, count, outputs, inputs, name##_lanes, table);        \
     }
-#define SIMPLE(name, inputs, formula)                                                              \
-    INLINE void name##_lanes(real *out, const real *in, const void *data) {                        \
-        real a = in[0], b = in[1], c = in[2], d = in[3];                                           \
-        (void)a, (void)b, (void)c, (void)d, (void)data;                                            \
-        out[0] = formula;                                                                          \
-    }                                                                                              \
+#define SIMPLE(name, inputs, formula)                                       \
+    INLINE void name##_lanes(real *out, const real *in, const void *data) { \
+        real a = in[0], b = in[1], c = in[2], d = in[3];                    \
+        (void)a, (void)b, (void)c, (void)d, (void)data;                     \
+        out[0] = formula;                                                   \
+    }                                                                       \
     WIDE(name, 1, inputs, TABLE_NONE)
 #include "shading/opcode_table.h"
 

@@ -64,7 +64,8 @@ static const char *decode(Program *program, Code *code, Words words, Words outpu
     if (slots.count > MAX_SLOTS)
         return "the program has too many slots";
     for (size_t at = 0; at < words.count; at += instruction_words(words.words[at]), code->length++)
-        if (words.words[at] >= OPCODE_COUNT || instruction_words(words.words[at]) > words.count - at)
+        if (words.words[at] >= OPCODE_COUNT ||
+            instruction_words(words.words[at]) > words.count - at)
             return "an instruction is unknown or cut short";
     code->instructions = keep(program, NULL, code->length * sizeof(Instruction));
     code->outputs = keep(program, NULL, outputs.count * sizeof(Operand));
@@ -117,7 +118,8 @@ const char *program_verify(Program *program, const Bytecode *bytecode) {
     if (problem)
         return problem;
 
-    program->constants = keep(program, bytecode->constants, program->constant_count * sizeof(double));
+    program->constants =
+        keep(program, bytecode->constants, program->constant_count * sizeof(double));
     program->loads = (Words){keep(program, loads.words, loads.count * 4), loads.count};
     program->inputs = (Words){keep(program, inputs.words, inputs.count * 4), inputs.count};
     program->lookups = keep(program, NULL, find_lookups(program, NULL) * sizeof(Instruction *));

@@ -70,7 +70,8 @@ static void load_stream(const Stream *stream, size_t start, size_t count, real *
         }
         for (int k = 0; k < STREAM_WIDTH; k++)
             if (to[k])
-                load_component(stream, at + k * stream->component_stride, (scalar *)to[k] + done, run);
+                load_component(stream, at + k * stream->component_stride, (scalar *)to[k] + done,
+                               run);
     }
 }
 
@@ -118,5 +119,6 @@ static void store_outputs(const Code *code, const Stream *stream, size_t start, 
         return;
     }
     for (int k = 0; k < stream->width; k++)
-        store_component(stream, at + k * stream->component_stride, file + out[k].offset, out[k], count);
+        store_component(stream, at + k * stream->component_stride, file + out[k].offset, out[k],
+                        count);
 }

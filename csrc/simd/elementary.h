@@ -9,8 +9,8 @@
 
 #define PI real(3.14159265358979323846)
 #define FLOATS(...) __VA_ARGS__
-#define POLYNOMIAL(x, f32, f64)                                                                    \
-    horner(x, (const double[]){BY_PRECISION(FLOATS f32, FLOATS f64)},                              \
+#define POLYNOMIAL(x, f32, f64)                                       \
+    horner(x, (const double[]){BY_PRECISION(FLOATS f32, FLOATS f64)}, \
            sizeof((const double[]){BY_PRECISION(FLOATS f32, FLOATS f64)}) / sizeof(double))
 
 INLINE real horner(real x, const double *coefficients, size_t count) {
@@ -79,10 +79,10 @@ INLINE real sine(real x, int quarter_turns) {
     real odd = POLYNOMIAL(s, (-0.166666647, 8.33274827e-3, -1.95878909e-4),
                           (-0.16666666666666665, 8.3333333333309485e-3, -1.9841269836758574e-4,
                            2.755731610255244e-6, -2.5051131845003624e-8, 1.5918129294866609e-10));
-    real even = POLYNOMIAL(s, (-0.5, 0.0416666506, -1.38875892e-3, 2.44637883e-5),
-                           (-0.5, 0.041666666666666635, -1.3888888888880775e-3,
-                            2.4801587293693458e-5, -2.7557315566341897e-7, 2.0875886738047052e-9,
-                            -1.1367998654022494e-11));
+    real even =
+        POLYNOMIAL(s, (-0.5, 0.0416666506, -1.38875892e-3, 2.44637883e-5),
+                   (-0.5, 0.041666666666666635, -1.3888888888880775e-3, 2.4801587293693458e-5,
+                    -2.7557315566341897e-7, 2.0875886738047052e-9, -1.1367998654022494e-11));
     ints quadrant = to_ints(turns) + quarter_turns;
     real result = select((quadrant & 1) != 0, even * s + 1, odd * s * r + r);
     result = select((quadrant & 2) != 0, -result, result);

@@ -38,10 +38,10 @@ static bool always(void) {
 #endif
 #define TIERS(X) VECTOR_TIERS(X) X(scalar, 1, always)
 
-#define DECLARE(name, lanes, runs_here)                                                            \
-    extern const struct ShadingKernels shading_##name##_f32, shading_##name##_f64;                 \
+#define DECLARE(name, lanes, runs_here)                                            \
+    extern const struct ShadingKernels shading_##name##_f32, shading_##name##_f64; \
     extern const struct RasterKernels raster_##name##_f32;
-#define DESCRIBE(name, lanes, runs_here)                                                           \
+#define DESCRIBE(name, lanes, runs_here) \
     {#name, lanes, runs_here, &shading_##name##_f32, &shading_##name##_f64, &raster_##name##_f32},
 
 TIERS(DECLARE)

@@ -122,7 +122,9 @@ def size(name: str, value: Any, limit: int) -> tuple[int, int]:
         width, height = (value, value) if isinstance(value, int) else value
     except (TypeError, ValueError):
         raise TypeError(f"{name} must be (width, height), not {describe(value)}") from None
-    return integer(f"{name}'s width", width, 1, limit), integer(f"{name}'s height", height, 1, limit)
+    return integer(f"{name}'s width", width, 1, limit), integer(
+        f"{name}'s height", height, 1, limit
+    )
 
 
 def numeric(name: str, value: Any) -> NDArray[Any]:

@@ -11,7 +11,6 @@ from lightlab.files.source import Part, Source, as_utf8, shown
 from lightlab.scene.geometry import Array
 from lightlab.scene.mesh import Mesh
 
-
 # The keyword comes first, because a pattern that begins with plain text is found much sooner.
 _STATEMENT = rb"%s(?<!\S......)(?<!# ......)\b([^\r\n]*)"
 

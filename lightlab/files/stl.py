@@ -14,7 +14,7 @@ def read(source: Source) -> list[Part]:
     library = optional.require("trimesh.exchange.stl", "Reading STL")
     # A binary file's header may begin with "solid" too, so its length decides.
     length = 84 + 50 * int.from_bytes(source.data[80:84], "little")
-    if len(source.data) >= length and b"\0" in source.data[80:84] or len(source.data) == length:
+    if (len(source.data) >= length and b"\0" in source.data[80:84]) or len(source.data) == length:
         loaded = library.load_stl_binary(io.BytesIO(source.data[:length]))
     else:
         text = as_utf8(source.data).decode("ascii", "ignore").lower()

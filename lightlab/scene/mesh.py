@@ -16,6 +16,9 @@ Floats = NDArray[np.float32]
 # Degrees. A 45° chamfer and an icosahedron stay hard; a cylinder of ten sides turns smooth.
 CREASE_ANGLE = 40
 
+_WAYS = np.indices((5, 5, 5), float).reshape(3, -1).T - 2
+_WAYS = _WAYS[abs(_WAYS).max(1) == 2]
+
 
 class Mesh(Frozen):
     """Triangles, counter-clockwise seen from the front, with values at their vertices.
@@ -120,6 +123,17 @@ class Mesh(Frozen):
     def bounds(self) -> NDArray[np.float64]:
         """(2, 3): the lowest and highest corner of the box around the faces."""
         return arguments.read_only(geometry.bounds(self.positions, self.faces))
+
+    @functools.cached_property
+    def extremes(self) -> Floats:
+        """A few vertices that show about how far the faces reach in any direction."""
+        corners = self.faces.reshape(-1)
+        points = self.positions.take(corners[:: len(corners) // 6000 * 3 + 1], axis=0)
+        low, high = self.bounds
+        if (np.ptp(points, axis=0) < 0.97 * (high - low)).any():  # the sample missed a spike
+            points = self.positions[np.bincount(corners, minlength=len(self.positions)) > 0]
+        in_box = np.ascontiguousarray(((points - low) / np.where(high > low, high - low, 1)).T)
+        return arguments.read_only(points[[(way @ in_box).argmax() for way in _WAYS]])
 
     def with_normals(self, *, crease_angle: float = CREASE_ANGLE) -> "Mesh":
         """A copy with new normals, hard where faces meet at over `crease_angle` degrees.

@@ -1,6 +1,6 @@
 """Light that comes from all around."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -9,12 +9,14 @@ from lightlab.base.color import Color, color, rgb
 from lightlab.base.frozen import Frozen, Record
 from lightlab.shading.apply import apply
 from lightlab.shading.functions import dot, normalize
-from lightlab.shading.graph import Value
+from lightlab.shading.graph import Value, lift
 from lightlab.shading.trace import active
 
 
 class Ambient(Frozen):
     """What a scene takes as `ambient`. A subclass gives `diffuse`, and `glossy` if it knows more."""
+
+    is_scenery: ClassVar[bool] = False  # a scene shows it as its background, unless given another
 
     def __call__(self, normals: Any) -> Any:
         """The ambient light on a surface that faces each normal: irradiance / π."""
@@ -34,6 +36,10 @@ class Ambient(Frozen):
     def glossy(self, direction: Value, roughness: Value) -> Value:
         """While tracing: `reflection`, for a unit direction."""
         return self.diffuse(direction)
+
+    def backdrop(self, direction: Value) -> Value:
+        """While tracing: what the eye sees in a unit direction."""
+        return self.glossy(direction, lift(0.0))
 
 
 class ConstantAmbient(Ambient, Record):

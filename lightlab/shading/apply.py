@@ -45,14 +45,18 @@ def as_inputs(
 
 
 def apply(
-    function: Callable[..., Any], inputs: Mapping[str, tuple[Any, int]], dtype: DTypeLike | None = None
+    function: Callable[..., Any],
+    inputs: Mapping[str, tuple[Any, int]],
+    dtype: DTypeLike | None = None,
 ) -> Any:
     """`function` of the `inputs`, each a value and its width: traced if any is, else evaluated."""
     given = [value for value, _ in inputs.values()]
     if is_traced(*given):
         return function(*(widen(name, *item) for name, item in inputs.items()))
     with Trace(MODEL, state.gamma) as trace:
-        values, arrays = as_inputs(trace, {name: vectors(name, *item) for name, item in inputs.items()})
+        values, arrays = as_inputs(
+            trace, {name: vectors(name, *item) for name, item in inputs.items()}
+        )
         root = lift(function(*values))
     result = evaluate([root], arrays, trace.banks(), dtype or precision(*given))
     return result[..., 0] if root.width == 1 else result

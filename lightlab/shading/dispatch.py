@@ -52,7 +52,9 @@ def _interp(x: Value, points: Any, values: Any) -> Value:
     result = lift(values[0])
     for start, end, value in zip(points[:-1], points[1:], values[1:], strict=True):
         between = functions.lerp(result, value, functions.saturate((x - start) / (end - start)))
-        result = elementwise("where", x >= end, value, elementwise("where", x > start, between, result))
+        result = elementwise(
+            "where", x >= end, value, elementwise("where", x > start, between, result)
+        )
     return result
 
 

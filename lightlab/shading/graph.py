@@ -97,6 +97,14 @@ class Value:
         chosen = range(self.width)[index]
         return swizzle(self, tuple(chosen) if isinstance(chosen, range) else (chosen,))
 
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        """A parameter that holds a texture is its colour at `s.uv`, and can be looked up too."""
+        if state.trace is None or self.serial not in state.trace.textures:
+            raise TypeError(
+                "this value is a number or a vector: only ramps and textures are called"
+            )
+        return state.trace.textures[self.serial](*args, **options)
+
     def __setitem__(self, index: Any, value: Any) -> NoReturn:
         raise TypeError("a per-pixel value cannot be changed; use ll.vec(...) or np.where(...)")
 
@@ -275,7 +283,8 @@ def swizzle(value: Value, indices: tuple[int, ...]) -> Value:
     """The given components of `value`."""
     if value.op == "swizzle":
         source = value.args[0]
-        if source.op == "texture" and value.attr == (0, 1, 2):  # a texture's colour keeps its .a
+        # A texture's colour, and a vertex's, keep their .a.
+        if source.op in ("texture", "symbol") and source.width == 4 and value.attr == (0, 1, 2):
             return swizzle(source, indices)
         if indices and max(indices) < value.width:
             return swizzle(source, tuple(value.attr[index] for index in indices))

@@ -14,7 +14,7 @@ FILTERS = ("nearest", "bilinear", "trilinear")
 WRAPS = ("repeat", "clamp", "mirror")
 
 # Each cube face's forward, right and up: the inverse of `cube_face`.
-_FACE_AXES = np.array([
+FACE_AXES = np.array([
     [(1, 0, 0), (0, 0, -1), (0, 1, 0)], [(-1, 0, 0), (0, 0, 1), (0, 1, 0)],
     [(0, 1, 0), (1, 0, 0), (0, 0, -1)], [(0, -1, 0), (1, 0, 0), (0, 0, 1)],
     [(0, 0, 1), (1, 0, 0), (0, 1, 0)], [(0, 0, -1), (-1, 0, 0), (0, 1, 0)],
@@ -82,7 +82,7 @@ def cube_table(levels: Sequence[NDArray[Any]], filter: str) -> _core.Table:
         ring[1:-1, 1:-1] = False
         rows, columns = np.nonzero(ring)
         on_plane = np.stack([np.full(len(rows), side), 2 * columns - 1 - side, 2 * rows - 1 - side])
-        face, right, up, forward = cube_face(np.einsum("fac,an->cfn", _FACE_AXES, on_plane))
+        face, right, up, forward = cube_face(np.einsum("fac,an->cfn", FACE_AXES, on_plane))
         row, column = (
             np.clip((along / forward + 1) / 2 * side, 0, side - 1).astype(int) + 1
             for along in (up, right)
@@ -96,7 +96,7 @@ def cube_directions(side: int) -> NDArray[np.float64]:
     """`(6, side, side, 3)`: the direction, not of unit length, of each texel of a cube map."""
     along = (2 * np.arange(side) + 1) / side - 1
     on_plane = np.stack(np.broadcast_arrays(1, along, -along[:, None]))
-    return np.einsum("fac,ayx->fyxc", _FACE_AXES, on_plane)
+    return np.einsum("fac,ayx->fyxc", FACE_AXES, on_plane)
 
 
 def _table(

@@ -80,7 +80,7 @@ def resolve_derivatives(roots: Sequence[Value], has_pixels: bool) -> list[Value]
 def _one_pixel_over(value: Value, down: bool) -> Value:
     def rule(leaf: Value) -> Value:
         if leaf is PIXEL:
-            return PIXEL + ((0, 1) if down else (1, 0))  # noqa: RUF005
+            return PIXEL + ((0, 1) if down else (1, 0))
         if leaf.op == "varying" and leaf.attr < AT_CORNER:
             y, x = divmod(leaf.attr, 3)
             return varying(leaf.args[0], min(x + (not down), 2) + 3 * min(y + down, 2))

@@ -36,6 +36,7 @@ class Trace:
         self.tables: list[_core.Table] = []
         self.sources: list[Any] = []  # the ramp, texture or SH9 behind each table
         self.names: dict[int, str] = {}  # the parameter that starts at each offset
+        self.textures: dict[int, Any] = {}  # the texture behind a parameter, by its value's serial
         self.specialized = False  # Python read a uniform, so the graph holds for these numbers only
 
     def __enter__(self) -> Self:

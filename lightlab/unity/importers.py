@@ -21,7 +21,9 @@ def default_textures(shader: Path, project: Project, wanted: set[str]) -> dict[s
     for match in _ASSIGNED.finditer(text):
         name, guid = match.groups()
         if name in wanted and not guid.startswith("0" * 16):  # Those are Unity's own resources.
-            found = (path for path in project.files(".meta") if f"guid: {guid}\n" in source.read(path))
+            found = (
+                path for path in project.files(".meta") if f"guid: {guid}\n" in source.read(path)
+            )
             if not (settings := next(found, None)):
                 raise ShaderError(
                     Where(str(meta), text.count("\n", 0, match.start()) + 1),

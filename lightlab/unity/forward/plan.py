@@ -81,7 +81,9 @@ class Plan:
             problem = f"Fallback and UsePass lead through over {MAX_REFERENCES} shaders: a cycle?"
             raise ShaderError(document.where, problem)
         self.borrowed |= document.properties.keys() - self.properties.keys()
-        self.properties |= {k: v for k, v in document.properties.items() if k not in self.properties}
+        self.properties |= {
+            k: v for k, v in document.properties.items() if k not in self.properties
+        }
 
     def _find(self, name: str) -> Document | None:
         if name == self.document.name:
@@ -97,7 +99,10 @@ class Plan:
         self._visit(document, depth + 1)
         for subshader in _usable(document, strict=False):
             for block in subshader.blocks:
-                if block.kind in ("surface", "use") or _tag(block.tags, "lightmode") == "shadowcaster":
+                if (
+                    block.kind in ("surface", "use")
+                    or _tag(block.tags, "lightmode") == "shadowcaster"
+                ):
                     steps = self._block(block, depth + 1)
                     if casters := [step for step in steps if step.mode == "shadowcaster"]:
                         return casters
@@ -116,7 +121,9 @@ class Plan:
             return []
         if not block.program:
             _refuse_fixed_function(block)
-        codes = [*block.includes, block.program] if block.program else [Code("cg", _WHITE, block.where)]
+        codes = (
+            [*block.includes, block.program] if block.program else [Code("cg", _WHITE, block.where)]
+        )
         variants = Variants(codes, self.project)
         if block.kind == "pass":
             if "surface" in variants.pragmas:

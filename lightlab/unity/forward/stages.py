@@ -60,7 +60,9 @@ def fill(type: Type, found: Iterable[Slot], source: Callable[[Slot], Parts]) -> 
     for slot in found:
         given = padded(source(slot))
         if len(given) < slot.type.size:
-            raise Problem(f"{slot.name} is a {slot.type}, but {slot.semantic} has {len(given)} numbers")
+            raise Problem(
+                f"{slot.name} is a {slot.type}, but {slot.semantic} has {len(given)} numbers"
+            )
         parts += map(change_kind, given, ["float"] * len(given), types.kinds(slot.type))
     return Data(type, tuple(parts))
 

@@ -34,7 +34,12 @@ class Surface:
     """One pass of a surface shader."""
 
     def __init__(self, engine: Engine, options: SurfaceOptions, mode: str) -> None:
-        self._engine, self._pragma, self._options, self._mode = engine, options, options.options, mode
+        self._engine, self._pragma, self._options, self._mode = (
+            engine,
+            options,
+            options.options,
+            mode,
+        )
         engine.flags["ll_noAmbient"] = "noambient" in self._options
         engine.flags["ll_premultiplied"] = options.blend == "premul"
         self._code = engine.interpreter()
@@ -89,7 +94,9 @@ class Surface:
         if name := self._options.get("vertex"):
             callee = self._named(name, "vertex", 1, 2)
             found = list(stages.slots("v", "", callee.types[0], frozenset()))
-            vertex = stages.fill(callee.types[0], found, lambda s: stages.attribute(self._attributes, s))
+            vertex = stages.fill(
+                callee.types[0], found, lambda s: stages.attribute(self._attributes, s)
+            )
             _, (vertex, *custom) = self._code.invoke(callee, [vertex, *map(zero, callee.types[1:])])
             self._custom = custom[0] if custom else None
             self._attributes |= {f"TEXCOORD{k}": self._attributes["TEXCOORD0"] for k in (1, 2, 3)}
@@ -133,7 +140,9 @@ class Surface:
                 return self._at_pixel(self._call("ComputeScreenPos", self._clip))
             case "viewDir":
                 to_eye = self._call("ll_toEye", self._at_pixel(self._position))
-                return self._call("ll_toTangentSpace", frame, to_eye) if in_tangent_space else to_eye
+                return (
+                    self._call("ll_toTangentSpace", frame, to_eye) if in_tangent_space else to_eye
+                )
             case "lightDir":
                 return self._call("ll_toLight", self._at_pixel(self._position))
             case "worldNormal":  # With a normal map, only WorldNormalVector gives it.

@@ -12,7 +12,11 @@ from lightlab.unity.project import Project
 from lightlab.unity.shaderlab.document import Code
 from lightlab.unity.source import ShaderError, Where, unsupported
 
-SHADOW_KEYWORDS = {"directional": "SHADOWS_SCREEN", "spot": "SHADOWS_DEPTH", "point": "SHADOWS_CUBE"}
+SHADOW_KEYWORDS = {
+    "directional": "SHADOWS_SCREEN",
+    "spot": "SHADOWS_DEPTH",
+    "point": "SHADOWS_CUBE",
+}
 
 _PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+(\w+)((?:\\[ \t]*\n|.)*)", re.MULTILINE)
 _CHOICE = re.compile(r"(multi_compile|shader_feature)(_local)?(_vertex|_fragment)?")
@@ -27,7 +31,12 @@ _SHORTCUTS: dict[str, list[tuple[str, ...]]] = {
     "multi_compile_fwdadd_fullshadows": [_LIGHTS, ("_", *SHADOW_KEYWORDS.values())],
     "multi_compile_shadowcaster": [("SHADOWS_DEPTH",)],
 }
-_STAGES = {"geometry": "geometry", "hull": "tessellation", "domain": "tessellation", "kernel": "compute"}
+_STAGES = {
+    "geometry": "geometry",
+    "hull": "tessellation",
+    "domain": "tessellation",
+    "kernel": "compute",
+}
 
 
 class Pragma(NamedTuple):
@@ -60,7 +69,10 @@ class Variants:
                 raise unsupported(code.where, "GLSLPROGRAM", "write it in Cg or HLSL")
             line, position = code.where.line, 0
             for match in _PRAGMA.finditer(code.text):
-                line, position = line + code.text.count("\n", position, match.start()), match.start()
+                line, position = (
+                    line + code.text.count("\n", position, match.start()),
+                    match.start(),
+                )
                 words = re.sub(r" ?: ?", ":", " ".join(re.findall(r"[\w.]+|:", match[2]))).split()
                 self._read(match[1].lower(), Pragma(words, Where(code.where.file, line)))
 
@@ -98,7 +110,9 @@ class Variants:
     def variant(self, keywords: Collection[str], always: Collection[str]) -> Variant:
         """The variant for the `keywords` that are on. `always` are defined without a pragma."""
         on = set(keywords) - self._skipped
-        chosen = {next((word for word in choice if word in on), choice[0]) for choice in self.choices}
+        chosen = {
+            next((word for word in choice if word in on), choice[0]) for choice in self.choices
+        }
         defines = {word for word in chosen if word.strip("_")} | set(always)
         if "DIRECTIONAL" in defines:
             defines.add("USING_DIRECTIONAL_LIGHT")

@@ -87,7 +87,9 @@ class Bounds:
             return _hull(number)
         if value.op == "dot" and all(map(_is_unit_vector, value.args)):
             return -1.0, 1.0
-        return None if value.op in _RULES else _FIXED.get(value.op, _UNIT if value.boolean else _ANY)
+        return (
+            None if value.op in _RULES else _FIXED.get(value.op, _UNIT if value.boolean else _ANY)
+        )
 
 
 def _is_unit_vector(value: Value) -> bool:

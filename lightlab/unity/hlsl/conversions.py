@@ -88,7 +88,9 @@ def cast(data: Data, target: Type) -> Data:
         )
         return Data(target, tuple(spread))
     elif source.size >= target.size:
-        return Data(target, tuple(map(change_kind, parts, types.kinds(source), types.kinds(target))))
+        return Data(
+            target, tuple(map(change_kind, parts, types.kinds(source), types.kinds(target)))
+        )
     raise Problem(f"cannot convert {source} to {target}")
 
 

@@ -70,7 +70,9 @@ class Expressions(Declarations):
         return self._subscript(base.type, node).read(base.parts)
 
     def _subscript(self, type: Type, node: nodes.Index) -> Selection:
-        selection = selections.subscript(type, *convert(self.evaluate(node.subscript), types.INT).parts)
+        selection = selections.subscript(
+            type, *convert(self.evaluate(node.subscript), types.INT).parts
+        )
         if not selection.choices and isinstance(node.subscript, nodes.Literal):
             raise Problem(f"{type} has no element {node.subscript.value}")
         self.spend(len(selection.choices) * (1 + selection.type.size))

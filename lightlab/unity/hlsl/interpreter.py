@@ -53,7 +53,9 @@ class Interpreter(Expressions):
             raise Problem(f"{node.result.name} calls itself, which HLSL does not allow")
         values = [
             convert(argument, type) if is_input(parameter) else zero(type)
-            for argument, type, parameter in zip(arguments, callee.types, node.parameters, strict=False)
+            for argument, type, parameter in zip(
+                arguments, callee.types, node.parameters, strict=False
+            )
         ]
         outer = self.enter(node.where, callee.in_library)
         values += [self.first_value(parameter) for parameter in node.parameters[len(values) :]]

@@ -75,7 +75,9 @@ _componentwise(1, _ops("sqrt exp exp2 log log2 sin cos tan asin acos atan"))
 _componentwise(1, _ops("floor ceil trunc round frac ddx ddy"))
 _componentwise(1, {name: _numpy(getattr(np, name)) for name in ("sinh", "cosh", "tanh", "log10")})
 _componentwise(1, {n: _numpy(getattr(np, n)) for n in ("isnan", "isinf", "isfinite")}, gives="bool")
-_componentwise(1, {f"{op}_{how}": partial(apply, op) for op in _ops("ddx ddy") for how in ("coarse", "fine")})
+_componentwise(
+    1, {f"{op}_{how}": partial(apply, op) for op in _ops("ddx ddy") for how in ("coarse", "fine")}
+)
 _componentwise(1, _ops("abs"), lowest="int")
 _componentwise(1, _ops("sign"), lowest="int", gives="int")
 _componentwise(
@@ -204,7 +206,9 @@ def _rows(matrix: Data) -> list[tuple[Any, ...]]:
     shape = numeric_type(matrix).shape
     if len(shape) != 2:
         raise Problem(f"expected a matrix, not {matrix.type}")
-    return [matrix.parts[start : start + shape[1]] for start in range(0, len(matrix.parts), shape[1])]
+    return [
+        matrix.parts[start : start + shape[1]] for start in range(0, len(matrix.parts), shape[1])
+    ]
 
 
 @_intrinsic

@@ -185,7 +185,18 @@ class Jump(NamedTuple):
 
 
 Expression: TypeAlias = (
-    Literal | Name | Member | Index | Call | Construct | Cast | Unary | Chain | Choice | Assign | Braces
+    Literal
+    | Name
+    | Member
+    | Index
+    | Call
+    | Construct
+    | Cast
+    | Unary
+    | Chain
+    | Choice
+    | Assign
+    | Braces
 )
 Statement: TypeAlias = (
     Expression | Variable | Struct | Function | Block | If | Loop | Label | Switch | Jump

@@ -105,7 +105,9 @@ class _Preprocessor(_pcpp.Preprocessor):  # type: ignore[name-defined, misc]
         self.spend(sum(len(arguments[index]) for _, index, _ in macro.patch))
         tokens: list[Any] = super().macro_expand_args(macro, arguments)
         if any(len(token.value) > MAX_TOKEN_LENGTH for token in tokens):
-            raise ShaderError(self.where, f"a macro makes a word of over {MAX_TOKEN_LENGTH} letters")
+            raise ShaderError(
+                self.where, f"a macro makes a word of over {MAX_TOKEN_LENGTH} letters"
+            )
         return tokens
 
     def include(self, tokens: list[Any], original_line: object) -> Iterator[Any]:
@@ -116,7 +118,9 @@ class _Preprocessor(_pcpp.Preprocessor):  # type: ignore[name-defined, misc]
         found = self.find(match[1] or match[2], where)
         if found and found[0] not in self.include_once:
             if self.include_depth > MAX_INCLUDE_DEPTH:
-                problem = f"includes nest over {MAX_INCLUDE_DEPTH} deep: does {name} include itself?"
+                problem = (
+                    f"includes nest over {MAX_INCLUDE_DEPTH} deep: does {name} include itself?"
+                )
                 raise ShaderError(where, problem)
             yield from self.read(found[1], Where(found[0], 1))
 

@@ -80,7 +80,10 @@ def call_method(name: str, arguments: Sequence[Data]) -> Data:
     if name == ".Load" and len(rest) == 1:
         x, y, level = _floats(rest[0], 3)
         shrink = apply("exp2", level)
-        at = [mul(add(c, 0.5), div(shrink, side)) for c, side in zip((x, y), sampler.size, strict=True)]
+        at = [
+            mul(add(c, 0.5), div(shrink, side))
+            for c, side in zip((x, y), sampler.size, strict=True)
+        ]
         return floats(*sampler.sample(at, level, None))
     if name not in _METHODS:
         raise Problem(f"the texture method {name[1:]} is not supported")

@@ -1,0 +1,1 @@
+"""Plots, comparisons, verdicts, fits, widgets and sweeps, for any model."""

@@ -1,0 +1,1 @@
+"""From a scene, through passes and the C rasterizer, to a frame."""

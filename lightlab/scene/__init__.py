@@ -1,0 +1,1 @@
+"""Meshes, materials, lights and cameras: plain data."""
