@@ -50,21 +50,18 @@ def _tidied(text: bytes) -> bytes:
 def _parse(text: bytes, material_count: int, crease_angle: float) -> tuple[Mesh, Array]:
     library = optional.require("tinyobjloader", "Reading OBJ", package="--pre tinyobjloader")
     declared = "".join(f"newmtl {number}\n" for number in range(material_count))
-    # The library's own triangles can fall outside a concave quad. They are only the way out for a
-    # polygon of over 255 corners, whose size it keeps in one byte.
-    for triangulate in (False, True):
-        reader, settings = library.ObjReader(), library.ObjReaderConfig()
-        settings.triangulate = triangulate
-        if not reader.ParseFromString(b"mtllib given\n" + text, declared, settings):
-            line = re.search(r"Line (\d+)", reader.Error())
-            raise ValueError(
-                f"line {int(line[1]) - 1} is no valid face" if line else reader.Error()
-            )
-        shapes = [shape.mesh for shape in reader.GetShapes()]
-        indices = _joined([shape.numpy_indices() for shape in shapes]).reshape(-1, 3)
-        sizes = _joined([shape.numpy_num_face_vertices() for shape in shapes])
-        if sizes.sum() == len(indices):
-            break
+    reader, settings = library.ObjReader(), library.ObjReaderConfig()
+    settings.triangulate = False  # Its own triangles can fall outside a concave quad.
+    if not reader.ParseFromString(b"mtllib given\n" + text, declared, settings):
+        line = re.search(r"(?i)line (\d+)", reader.Error())
+        raise ValueError(f"line {int(line[1]) - 1} is no valid face" if line else reader.Error())
+    shapes = [shape.mesh for shape in reader.GetShapes()]
+    indices = _joined([shape.numpy_indices() for shape in shapes]).reshape(-1, 3)
+    face_materials = _joined([shape.numpy_material_ids() for shape in shapes])
+    if len(indices) == 3 * len(face_materials):
+        sizes = np.full(len(face_materials), 3, np.int32)
+    else:  # The library's array of these is garbled, so they come from its slower list.
+        sizes = _joined([np.array(shape.num_face_vertices, np.int32) for shape in shapes])
 
     held = reader.GetAttrib()
     positions = _rows(held.numpy_vertices(), 3)
@@ -82,8 +79,7 @@ def _parse(text: bytes, material_count: int, crease_angle: float) -> tuple[Mesh,
             uvs=uvs,
             colors=None if colors is None else colors.take(vertices, axis=0),
         )
-    face_materials = _joined([shape.numpy_material_ids() for shape in shapes])[owners]
-    return polygons.with_missing_normals(mesh, crease_angle), face_materials
+    return polygons.with_missing_normals(mesh, crease_angle), face_materials[owners]
 
 
 def _flat(array: Any) -> Array:
