@@ -1,0 +1,99 @@
+"""Lays pictures out in rows, with captions, as one picture."""
+
+import functools
+import importlib.util
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from lightlab.base import images
+from lightlab.base.saving import PathLike
+
+PAPER, INK, FAINT_INK = "#17191d", "#e6e8ec", "#9aa1ad"
+_MOST_LINES = 3
+_LONGEST_CAPTION = 300  # characters: more than those lines hold
+
+
+class Tile(NamedTuple):
+    """`(height, width, 4)` bytes, a caption, and a fainter note under that."""
+
+    pixels: NDArray[np.uint8]
+    caption: str = ""
+    note: str = ""
+
+
+class Picture:
+    """A result that shows itself in Jupyter."""
+
+    def image(self) -> NDArray[np.uint8]:
+        """The picture as `(height, width, 3)` sRGB bytes."""
+        raise NotImplementedError
+
+    def save(self, path: PathLike) -> None:
+        """Writes `image()` to a file, such as a PNG or a JPEG."""
+        if images.is_float_format(path):
+            raise ValueError(f"cannot save {path}: a labelled picture is 8-bit, so name a PNG")
+        images.save_image(path, self.image())
+
+    def _repr_png_(self) -> bytes:
+        return images.png_bytes(self.image())
+
+
+def compose(rows: Sequence[Sequence[Tile | None]]) -> NDArray[np.uint8]:
+    """The tiles in a grid, as `(height, width, 3)` bytes. None leaves a gap."""
+    height, width = np.max([tile.pixels.shape[:2] for row in rows for tile in row if tile], 0)
+    text_size = int(min(max(round(width / 20), 10), 12 + width // 80))
+    gap, leading = max(text_size // 3, 2), math.ceil(text_size * 1.3)
+    captions = [[_lines(tile, text_size, width - 2 * gap) for tile in row] for row in rows]
+    counts = [max(map(len, row)) for row in captions]
+    steps = [height + gap + (count and count * leading + 2 * gap) for count in counts]
+    size = gap + max(map(len, rows)) * (width + gap), gap + sum(steps)
+    sheet, top = Image.new("RGB", (int(size[0]), int(size[1])), PAPER), gap
+    pen = ImageDraw.Draw(sheet)
+    for row, texts, step in zip(rows, captions, steps, strict=True):
+        for column, (tile, lines) in enumerate(zip(row, texts, strict=True)):
+            left = gap + column * (width + gap)
+            if tile:
+                picture = Image.fromarray(tile.pixels)
+                sheet.paste(picture, (int(left), int(top)), picture)
+            for index, (line, ink) in enumerate(lines):
+                place = left + width // 2, top + height + 1.5 * gap + index * leading
+                pen.text(place, line, ink, _font(text_size), anchor="ma")
+        top += step
+    return np.asarray(sheet)
+
+
+def _lines(tile: Tile | None, text_size: int, width: int) -> list[tuple[str, str]]:
+    parts = [(tile.caption, INK), (tile.note, FAINT_INK)] if tile else []
+    return [(line, ink) for text, ink in parts for line in _wrapped(text, text_size, width)]
+
+
+@functools.lru_cache(maxsize=256)
+def _wrapped(text: str, text_size: int, width: int) -> tuple[str, ...]:
+    """Broken after a space or a bracket where there is one, and cut short if it is very long."""
+    font, rest, lines = _font(text_size), " ".join(text[:_LONGEST_CAPTION].split()), []
+    while rest and len(lines) < _MOST_LINES:
+        end = len(rest)
+        while end > 1 and (length := font.getlength(rest[:end])) > width:
+            end = max(min(end - 1, int(end * width / length) + 1), 1)
+        if end < len(rest):
+            end = max(rest.rfind(mark, 0, end + (mark == " ")) for mark in " (") + 1 or end
+        lines.append(rest[:end].rstrip())
+        rest = rest[end:]
+    if rest:
+        lines[-1] = lines[-1][:-1] + "…"
+    return tuple(lines)
+
+
+@functools.cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    """matplotlib's own, which has Greek and symbols, found without the wait of importing it."""
+    package = importlib.util.find_spec("matplotlib")
+    assert package is not None
+    path = Path(str(package.origin)).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
