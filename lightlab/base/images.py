@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,6 +30,8 @@ _SAVE_OPTIONS: dict[str, dict[str, Any]] = {
     ".tiff": {"compression": "tiff_adobe_deflate"},
     ".exr": {},
 }
+# Pillow opens more, and some of those, such as EPS, by running another program.
+_PILLOW_FORMATS = "PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF", "DDS", "PSD", "PPM", "TGA"
 _WITHOUT_ALPHA = (".jpg", ".jpeg", ".bmp")
 _CHANNEL_NAMES = {1: "Y", 2: "YA", 3: "RGB", 4: "RGBA"}
 
@@ -63,8 +66,8 @@ def decode_image(data: bytes, name: str) -> NDArray[Any]:
 
 
 def _check_size(width: int, height: int) -> None:
-    if width * height > limits.TEXTURE_SIDE**2:
-        raise ValueError(f"it is {width}×{height}, over the limit of {limits.TEXTURE_SIDE}² pixels")
+    if max(width, height) > limits.TEXTURE_SIDE:
+        raise ValueError(f"it is {width}×{height}, over the limit of {limits.TEXTURE_SIDE} a side")
 
 
 def _decode_with_pillow(data: bytes) -> NDArray[Any]:
@@ -72,11 +75,12 @@ def _decode_with_pillow(data: bytes) -> NDArray[Any]:
 
     with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
         try:
-            image = Image.open(io.BytesIO(data))
+            image = Image.open(io.BytesIO(data), formats=_PILLOW_FORMATS)
         except UnidentifiedImageError:
             raise ValueError(
                 "it is damaged, or not PNG, JPEG, TGA, WebP, TIFF, BMP, Radiance HDR or EXR"
             ) from None
+        _check_size(*image.size)
         # Pillow would drop the low byte of 16-bit colour.
         deep = image.mode in ("RGB", "RGBA") and ";16" in str(image.tile)
         if not (deep and image.format in ("PNG", "TIFF")):
@@ -109,19 +113,45 @@ def _upright(pixels: NDArray[Any], image: "Image") -> NDArray[Any]:
 
 
 def _decode_radiance(data: bytes) -> NDArray[Any]:
-    return optional.require("imagecodecs", "Reading Radiance HDR images").rgbe_decode(data)
+    codecs = optional.require("imagecodecs", "Reading Radiance HDR images")
+    header = re.search(rb"\n([-+])Y (\d+) ([-+])X (\d+)\r?\n", data[:65536])
+    if header is None or b"32-bit_rle_xyze" in data[: header.start()]:
+        raise ValueError("its header is cut short, or is not that of RGB stored in rows")
+    height, width = int(header[2]), int(header[4])
+    _check_size(width, height)
+    # The library knows one orientation, and one kind of line ending.
+    plain = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n" % (height, width)
+    pixels = codecs.rgbe_decode(plain + data[header.end() :])
+    rows, columns = 1 if header[1] == b"-" else -1, 1 if header[3] == b"+" else -1
+    return np.ascontiguousarray(pixels[::rows, ::columns])
 
 
 def _decode_exr(data: bytes) -> NDArray[Any]:
     exr = optional.require("OpenEXR", "Reading EXR images")
-    low, high = exr.File(io.BytesIO(data), header_only=True).header()["dataWindow"]
-    _check_size(*(high.astype(int) - low + 1).tolist())
-    channels = exr.File(io.BytesIO(data), separate_channels=True).channels()
-    names = next((n for n in ("RGBA", "RGB", "YA", "Y") if set(n) <= set(channels)), list(channels))
+    try:
+        low, high = exr.File(io.BytesIO(data), header_only=True).header()["dataWindow"]
+        _check_size(*(high.astype(int) - low + 1).tolist())
+        parts = exr.File(io.BytesIO(data), separate_channels=True).parts
+    except RuntimeError as error:
+        raise ValueError(f"it is cut short or damaged ({error})") from error
+    if not parts:
+        raise ValueError("it is cut short or damaged")
+    channels = parts[0].channels
+    names = _exr_picture(list(channels))
     pixels = np.stack([channels[name].pixels for name in names], -1).astype(np.float32, copy=False)
-    if names in ("RGBA", "YA"):  # EXR's colours are premultiplied.
+    if len(names) % 2 == 0:  # EXR's colours are premultiplied.
         np.divide(pixels[..., :-1], pixels[..., -1:], pixels[..., :-1], where=pixels[..., -1:] > 0)
     return pixels
+
+
+def _exr_picture(names: list[str]) -> list[str]:
+    """The channels of the main layer, which Blender calls Combined, or else the first channel."""
+    layers = {name[: name.rfind(".") + 1] for name in names}
+    for layer in sorted(layers, key=lambda layer: (layer != "", "Combined" not in layer, layer)):
+        for letters in ("RGBA", "RGB", "YA", "Y"):
+            if set(wanted := [layer + letter for letter in letters]) <= set(names):
+                return wanted
+    return names[:1]
 
 
 def is_float_format(path: PathLike) -> bool:
@@ -151,7 +181,7 @@ def save_image(path: PathLike, pixels: NDArray[Any]) -> None:
         raise TypeError(f"pixels for {path} must be {' or '.join(allowed)}, not {pixels.dtype}")
     with replacing(path) as scratch:
         if suffix == ".exr":
-            scratch.write_bytes(_exr_bytes(pixels))
+            scratch.write_bytes(exr_bytes(pixels))
         elif pixels.dtype == np.uint16:
             codecs = optional.require("imagecodecs", "Saving 16-bit images")
             scratch.write_bytes(codecs.png_encode(pixels))
@@ -187,7 +217,8 @@ def _over_white(pixels: NDArray[Any]) -> NDArray[Any]:
     return (255 - (darkness + 127) // 255).astype(np.uint8)
 
 
-def _exr_bytes(pixels: NDArray[Any]) -> bytes:
+def exr_bytes(pixels: NDArray[Any]) -> bytes:
+    """An EXR of linear `(height, width, channels)` pixels, as float32."""
     exr = optional.require("OpenEXR", "Saving EXR images")
     planes = np.moveaxis(pixels, -1, 0).astype(np.float32, order="C")
     if len(planes) % 2 == 0:  # EXR's colours are premultiplied.

@@ -72,7 +72,7 @@ def _pieces(held: dict[str, Any], crease_angle: float) -> list[tuple[int, Mesh]]
             return None
         values, rows = _table(held[name], width)
         # ufbx marks a corner without a value by an index of all ones.
-        return np.vstack([values, np.zeros_like(values[:1])]).take(rows[corners.ravel()], axis=0)
+        return np.vstack([values, np.zeros_like(values[:1])]).take(rows[corners], axis=0)
 
     normals, colors = per_corner("normals", 3), per_corner("colors", 4)
     mesh = polygons.from_corners(
@@ -82,15 +82,14 @@ def _pieces(held: dict[str, Any], crease_angle: float) -> list[tuple[int, Mesh]]
         colors=None if colors is None else polygons.linear_colors(colors),
     )
     slots = np.frombuffer(held["face_materials"], np.uint32)
-    slots = slots[owners] if len(slots) else np.zeros(len(owners), np.uint32)
-    return list(polygons.by_material(polygons.with_missing_normals(mesh, crease_angle), slots))
+    slots = (slots if len(slots) else np.zeros_like(sizes))[owners]
+    return list(polygons.by_number(polygons.with_missing_normals(mesh, crease_angle), slots))
 
 
 def _table(attribute: tuple[bytes, bytes], width: int) -> tuple[Array, Array]:
     values, rows = attribute
-    return np.frombuffer(values).astype(np.float32).reshape(-1, width), np.frombuffer(
-        rows, np.int32
-    )
+    table = np.frombuffer(values).astype(np.float32).reshape(-1, width)
+    return table, np.frombuffer(rows, np.int32)
 
 
 def _material(source: Source, held: dict[str, Any], textures: list[dict[str, Any]]) -> Material:
@@ -121,7 +120,8 @@ def _material(source: Source, held: dict[str, Any], textures: list[dict[str, Any
     clear = number("transparency_factor", 0) * number("transparency_color", 1)
     alpha = mapped("opacity", number("opacity", 1 - clear) or 1)
     for name in ("transparency_factor", "transparency_color"):
-        if not alpha.texture and (found := mapped(name, 1)).texture and found.texture.has_alpha:
+        found = mapped(name, 1)
+        if not alpha.texture and found.texture and found.texture.has_alpha:
             alpha = found
     bumps = "bump" if maps["normal_map"]["texture"] is None else "normal_map"
     return materials.assemble(

@@ -1,9 +1,10 @@
 """A script that reads an FBX file from standard input and writes it out as pickled plain data.
 
-ufbx's Python binding (0.0.5) gives up references that it does not hold, and crashes whenever a scene
+ufbx's Python binding (0.0.5) gives up references that it does not hold, and can crash when a scene
 is freed. So it runs in a process of its own, which holds spare references and frees nothing.
 """
 
+import array
 import gc
 import importlib
 import os
@@ -24,14 +25,19 @@ def _raw(values: Any) -> bytes:
     return bytes(memoryview(values)) if len(values) else b""
 
 
+def _indices(values: Any) -> bytes:
+    """Lists of plain numbers offer no buffer."""
+    return array.array("I", values).tobytes()
+
+
 def _attribute(attribute: Any) -> tuple[bytes, bytes] | None:
-    return (_raw(attribute.values), _raw(attribute.indices)) if attribute.exists else None
+    return (_raw(attribute.values), _indices(attribute.indices)) if attribute.exists else None
 
 
 def _mesh(mesh: Any) -> dict[str, Any]:
     return {
         "faces": _raw(mesh.faces),
-        "face_materials": _raw(mesh.face_material),
+        "face_materials": _indices(mesh.face_material),
         "positions": _attribute(mesh.skinned_position),
         "normals": _attribute(mesh.skinned_normal) if mesh.vertex_normal.exists else None,
         "uvs": _attribute(mesh.vertex_uv),

@@ -107,10 +107,12 @@ class Document:
 
     def _array(self, place: Json, shape: tuple[int, int], kind: np.dtype[Any]) -> Array:
         stride = self.item("bufferViews", place["bufferView"]).get("byteStride")
-        strides = stride or shape[1] * kind.itemsize, kind.itemsize
-        # NumPy refuses an array that reaches beyond its buffer.
-        data = self.view(place["bufferView"])
-        return np.ndarray(shape, kind, data, place.get("byteOffset", 0), strides)
+        row = shape[1] * kind.itemsize
+        data, start = self.view(place["bufferView"]), place.get("byteOffset", 0)
+        step = stride or row
+        if start < 0 or step < row or start + (shape[0] - 1) * step + row > len(data):
+            raise ValueError(f"an accessor reaches outside bufferViews[{place['bufferView']}]")
+        return np.ndarray(shape, kind, data, start, (step, kind.itemsize))
 
 
 def embedded(uri: str) -> bytes:

@@ -45,7 +45,7 @@ def convert(document: Document, material: Json) -> Material:
         emission = Input(0)  # Without its mask, the whole surface would glow.
     bumps, mode = material.get("normalTexture"), material.get("alphaMode")
     return materials.assemble(
-        None if "KHR_materials_unlit" in extensions else model,
+        materials.unlit if "KHR_materials_unlit" in extensions else model,
         albedo=base,
         emission=emission,
         normal=given((bumps or {}).get("scale", 1), bumps),

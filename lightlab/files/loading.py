@@ -31,13 +31,10 @@ def load(path: PathLike, *, crease_angle: float = CREASE_ANGLE, up: str | None =
     """The objects and materials of an OBJ, PLY, STL, glTF, GLB or FBX file, framed and lit.
 
     Normals that the file lacks are made, hard where faces meet at over `crease_angle` degrees.
-    `up` is the file's upward axis, "y" or "z". By default it is "z" for STL and "y" for the rest.
+    `up` is the file's upward axis, "y" or "z". By default it is "z" for STL and for Blender's PLY,
+    and "y" for the rest.
     """
-    file = _checked(path)
-    if up is None:
-        up = "z" if file.suffix.lower() == ".stl" else "y"
-    parts = _read(Source(file, crease_angle, wants_materials=True), up)
-    return Scene([Object(part.mesh, part.material, transform=part.transform) for part in parts])
+    return Scene(_read(Source(_checked(path), crease_angle, wants_materials=True), up))
 
 
 def load_mesh(path: PathLike, *, crease_angle: float = CREASE_ANGLE, up: str = "y") -> Mesh:
@@ -45,10 +42,13 @@ def load_mesh(path: PathLike, *, crease_angle: float = CREASE_ANGLE, up: str = "
 
     `up="z"` turns it so that the file's +Z becomes +Y.
     """
-    parts = _read(Source(_checked(path), crease_angle, wants_materials=False), up)
-    return joined(
-        [mesh if (at == np.eye(4)).all() else mesh.transformed(at) for mesh, _, at in parts]
-    )
+    objects = _read(Source(_checked(path), crease_angle, wants_materials=False), up)
+    return joined([_in_place(item) for item in objects])
+
+
+def _in_place(item: Object) -> Mesh:
+    unmoved = (item.transform == np.eye(4)).all()
+    return item.mesh if unmoved else item.mesh.transformed(item.transform)
 
 
 def _checked(path: PathLike) -> Path:
@@ -62,23 +62,27 @@ def _checked(path: PathLike) -> Path:
     return file
 
 
-def _read(source: Source, up: str) -> list[Part]:
-    upright = _UPRIGHT[arguments.word("up", up, _UPRIGHT)]
+def _read(source: Source, up: str | None) -> list[Object]:
+    up = None if up is None else arguments.word("up", up, _UPRIGHT)
     try:
         # A damaged file's NaN and infinity get their error from Mesh.
         with np.errstate(all="ignore"):
             parts = READERS[source.path.suffix.lower()](source)
-            parts = [part._replace(transform=upright @ part.transform) for part in parts]
-        if not any(len(part.mesh.faces) for part in parts):
+            objects = [
+                Object(mesh, material, transform=_UPRIGHT[up or source.up] @ placement)
+                for mesh, material, placement in parts
+                if len(mesh.faces)
+            ]
+        if not objects:
             raise ValueError(
                 "it has no triangles; it may be cut short, or hold only points or lines"
             )
-        for part in parts:
-            arguments.array("transform", part.transform, (4, 4))
+    except (ImportError, MemoryError, OSError):
+        raise
     except ValueError as error:
         raise ValueError(f"cannot load {source.path}: {error}") from error
-    except (LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+    except Exception as error:  # The libraries fail on a damaged file in ways of their own.
         raise ValueError(f"cannot load {source.path}: it is damaged ({error!r})") from error
     for message in source.warnings:
         warnings.warn(f"{source.path}: {message}", stacklevel=3)
-    return parts
+    return objects

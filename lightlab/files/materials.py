@@ -10,8 +10,9 @@ from lightlab import models
 from lightlab.scene.geometry import Array
 from lightlab.scene.material import Material
 from lightlab.scene.mesh import Mesh
-from lightlab.scene.render_state import RenderState
+from lightlab.scene.render_state import OPAQUE, TRANSPARENT, RenderState
 from lightlab.shading.functions import vec
+from lightlab.shading.model import model
 from lightlab.shading.texture import Texture
 
 
@@ -83,26 +84,28 @@ def assemble(
 ) -> Material:
     """A material. With a `cutoff`, alpha cuts holes; otherwise it `blends`, by default if under 1.
 
-    A `model` of None shows the albedo unlit. An alpha texture without alpha is read as grey.
+    An alpha texture without alpha is read as grey.
     """
     has_alpha = alpha.texture is not None and alpha.texture.has_alpha
     opacity = alpha.fraction(alpha_channel or ("a" if has_alpha else "r"))
     blends = cutoff is None and (opacity != 1 if blends is None else blends)
-    state = RenderState(cull="off" if two_sided else "back")
-    if blends:
-        state = state.replace(
-            queue="transparent", blend=("srcalpha", "oneminussrcalpha"), depth_write=False
-        )
-    color, coverage = _function(albedo.color()), _function(opacity)
+    state = (TRANSPARENT if blends else OPAQUE).replace(cull="off" if two_sided else "back")
+    coverage = _function(opacity)
     return Material(
         model,
         albedo=albedo.color(),
-        emission=emission.color() if model else lambda s: color(s) * s.color.rgb,
+        emission=emission.color(),
         normal=normal.normal(),
         alpha=opacity if blends else 1,
         clip=None if cutoff is None else lambda s: coverage(s) * s.color.a - cutoff,
         state=state,
     )
+
+
+@model(indirect=lambda s, ambient: s.albedo)
+def unlit(s: Any, light: Any) -> Any:
+    """Shows the albedo as it is. It is a model so that `Scene.with_model` can replace it."""
+    return 0
 
 
 def classic(specular: Input, gloss: float) -> Any:

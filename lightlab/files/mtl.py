@@ -1,4 +1,8 @@
-"""The materials of an OBJ file, read here because tinyobjloader's binding hides map options."""
+"""The materials of an OBJ file.
+
+They are read here because tinyobjloader's binding hides Ke and the options of maps, and trimesh
+opens no map but the diffuse one.
+"""
 
 import re
 from pathlib import Path
@@ -36,7 +40,7 @@ def name(text: bytes) -> bytes:
 def read(source: Source, libraries: list[bytes], names: list[bytes]) -> list[Material | None]:
     """The material of each of `names`, from the files that the mtllib lines list."""
     entries: dict[bytes, _Entry] = {}
-    listed = [one for line in libraries for one in re.split(rb"(?i)(?<=\.mtl)\s+", name(line))]
+    listed = [one for line in libraries for one in re.split(rb"(?i)(?<=\.mtl)\s+", line)]
     for library in dict.fromkeys(listed):
         # People rename an OBJ file and its MTL file together.
         if path := source.find(library) or source.find(source.path.with_suffix(".mtl").name):

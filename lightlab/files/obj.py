@@ -1,4 +1,4 @@
-"""Wavefront OBJ, through tinyobjloader."""
+"""Wavefront OBJ, through tinyobjloader. trimesh misreads negative indices, and is slower."""
 
 import re
 from typing import Any
@@ -10,36 +10,81 @@ from lightlab.files import materials, mtl, polygons
 from lightlab.files.source import Part, Source, as_utf8, shown
 from lightlab.scene.geometry import Array
 from lightlab.scene.mesh import Mesh
+from lightlab.scene.surfaces import joined
 
-# The keyword comes first, because a pattern that begins with plain text is found much sooner.
-_STATEMENT = rb"%s(?<!\S......)(?<!# ......)\b([^\r\n]*)"
+_SETTING = re.compile(rb"\n[ \t]*(mtllib|usemtl|s)\b([^\r\n]*)")
+
+
+class _Settings:
+    """The material and the smoothing group that each face is under.
+
+    The library cuts a material's name at the first space and hides groups, so it is given a
+    numbered material for each pair of the two.
+    """
+
+    def __init__(self) -> None:
+        self.libraries: list[bytes] = []
+        self.materials: dict[bytes, int] = {}
+        self.pairs = {(-1, 0): 0}
+        self._groups = {b"off": 0, b"0": 0}
+        self._material, self._group = -1, 0
+
+    def renamed(self, statement: re.Match[bytes]) -> bytes:
+        """Notes a statement, and gives the one that the library reads in its place."""
+        keyword, name = statement[1], mtl.name(statement[2])
+        if keyword == b"mtllib":
+            self.libraries.append(name)
+        elif keyword == b"usemtl":
+            self._material = self.materials.setdefault(name, len(self.materials))
+        else:
+            self._group = self._groups.setdefault(name, len(self._groups))
+        number = self.pairs.setdefault((self._material, self._group), len(self.pairs))
+        return b"\nusemtl %d" % number
 
 
 def read(source: Source) -> list[Part]:
     """A part for each material."""
-    # The library cuts a material's name at the first space, so it is given numbers instead.
-    numbers: dict[bytes, int] = {}
-    text = re.sub(
-        _STATEMENT % b"usemtl",
-        lambda match: b"usemtl %d" % numbers.setdefault(mtl.name(match[1]), len(numbers)),
-        as_utf8(source.data),
+    settings, text = _Settings(), as_utf8(source.data)
+    # The library reads materials only after a mtllib line.
+    text = b"mtllib given\n" + (text if b"\n" in text else text.replace(b"\r", b"\n"))
+    text = _tidied(_substituted(_SETTING, settings.renamed, text, b"s", b"b"))
+    mesh, pairs = _parse(text, len(settings.pairs))
+    face_materials, groups = (
+        np.array(column, np.int32).take(np.maximum(pairs, 0))
+        for column in zip(*settings.pairs, strict=True)
     )
-    mesh, face_materials = _parse(_tidied(text), len(numbers), source.crease_angle)
-    if not source.wants_materials:
+    if mesh._given_normals is None and (groups != groups[:1]).any():
+        pieces = polygons.by_number(mesh, groups)
+        mesh = joined([one.with_normals(crease_angle=180 if group else 0) for group, one in pieces])
+        face_materials = face_materials[np.argsort(groups, kind="stable")]
+    mesh = polygons.with_missing_normals(mesh, source.crease_angle)
+    if not (source.wants_materials and settings.materials):
         return [Part(mesh, materials.plain(mesh))]
-    libraries = re.findall(_STATEMENT % b"mtllib", text) if numbers else []
-    named = mtl.read(source, libraries, list(numbers))
+    named = mtl.read(source, settings.libraries, list(settings.materials))
     return [
         Part(part, (named[number] if number >= 0 else None) or materials.plain(mesh))
-        for number, part in polygons.by_material(mesh, face_materials)
+        for number, part in polygons.by_number(mesh, face_materials)
     ]
+
+
+def _substituted(pattern: re.Pattern[bytes], new: Any, text: bytes, *marks: bytes) -> bytes:
+    """`pattern.sub`, where each match ends on a line that has one of `marks`.
+
+    Most files have none after their first lines, and a single byte is found twenty times as fast.
+    """
+    last = max(map(text.rfind, marks))
+    end = text.find(b"\n", last) + 1 or len(text)
+    return text if last < 0 else pattern.sub(new, text[:end]) + memoryview(text)[end:]
 
 
 def _tidied(text: bytes) -> bytes:
     """Without comments and continued lines. Refuses what the library would misread in silence."""
-    text = re.sub(rb"\\\r?\n", b" ", re.sub(rb"#[^\r\n]*", b"", text))
-    if b"," in text and (match := re.search(rb"(?<!\S)v[tn]?[ \t][-+.\deE \t]*,[^\r\n]*", text)):
-        raise ValueError(f"numbers must have decimal points, not commas as in {shown(match[0])!r}")
+    text = _substituted(re.compile(rb"#[^\r\n]*"), b"", text, b"#")
+    text = _substituted(re.compile(rb"\\[ \t]*\r?\n"), b" ", text, b"\\")
+    if b"," in text and (match := re.search(rb"\n[ \t]*(v[tn]?[ \t].*,[^\r\n]*)", text)):
+        raise ValueError(
+            f"numbers must have decimal points and spaces, not commas as in {shown(match[1])!r}"
+        )
     keyword, *items = re.split(rb"[\r\n]", text[-1000:])[-1].split() or [b""]
     forms = {(item.count(b"/"), item.endswith(b"/")) for item in items}
     if keyword in (b"v", b"vn", b"f") and (len(items) < 3 or len(forms) > 1):
@@ -47,12 +92,13 @@ def _tidied(text: bytes) -> bytes:
     return text
 
 
-def _parse(text: bytes, material_count: int, crease_angle: float) -> tuple[Mesh, Array]:
+def _parse(text: bytes, material_count: int) -> tuple[Mesh, Array]:
+    """The mesh, and the number of each triangle's material."""
     library = optional.require("tinyobjloader", "Reading OBJ", package="--pre tinyobjloader")
     declared = "".join(f"newmtl {number}\n" for number in range(material_count))
     reader, settings = library.ObjReader(), library.ObjReaderConfig()
     settings.triangulate = False  # Its own triangles can fall outside a concave quad.
-    if not reader.ParseFromString(b"mtllib given\n" + text, declared, settings):
+    if not reader.ParseFromString(text, declared, settings):
         line = re.search(r"(?i)line (\d+)", reader.Error())
         raise ValueError(f"line {int(line[1]) - 1} is no valid face" if line else reader.Error())
     shapes = [shape.mesh for shape in reader.GetShapes()]
@@ -66,10 +112,10 @@ def _parse(text: bytes, material_count: int, crease_angle: float) -> tuple[Mesh,
     held = reader.GetAttrib()
     positions = _rows(held.numpy_vertices(), 3)
     corners, owners = polygons.triangulate(positions, indices[:, 0], sizes)
-    vertices, normal_rows, uv_rows = indices.take(corners.ravel(), axis=0).T
+    vertices, normal_rows, uv_rows = indices[corners].T
     normals = _looked_up(_rows(held.numpy_normals(), 3), normal_rows, "normal")
     uvs = _looked_up(_rows(held.numpy_texcoords(), 2), uv_rows, "texture coordinate")
-    colors = _colors(_rows(held.numpy_colors(), 3))
+    colors = _colors(_flat(held.numpy_colors()).reshape(-1, 3))
     if normals is None and uvs is None:
         mesh = Mesh(positions, vertices.reshape(-1, 3), colors=colors)
     else:
@@ -79,7 +125,7 @@ def _parse(text: bytes, material_count: int, crease_angle: float) -> tuple[Mesh,
             uvs=uvs,
             colors=None if colors is None else colors.take(vertices, axis=0),
         )
-    return polygons.with_missing_normals(mesh, crease_angle), face_materials[owners]
+    return mesh, face_materials[owners]
 
 
 def _flat(array: Any) -> Array:
@@ -106,4 +152,5 @@ def _looked_up(table: Array, rows: Array, what: str) -> Array | None:
 
 def _colors(colors: Array) -> Array | None:
     """The library makes a vertex without a colour white, and one with a weight (w, 1, 1)."""
-    return None if (colors[:, 1:] == 1).all() else polygons.linear_colors(colors)
+    white = all((channel == 1).all() for channel in colors.T[1:])
+    return None if white else polygons.linear_colors(colors)

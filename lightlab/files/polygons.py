@@ -11,15 +11,17 @@ from lightlab.scene.geometry import Array
 from lightlab.scene.mesh import Mesh
 
 
-def triangulate(positions: Array, vertices: Array, sizes: Array) -> tuple[Array, Array]:
+def triangulate(
+    positions: Array, vertices: Array, sizes: Array
+) -> tuple[Array | slice, Array | slice]:
     """Splits polygons of `sizes` corners, whose `vertices` are listed one polygon after another.
 
-    Returns (m, 3) indices into `vertices`, and the polygon that each triangle came from.
+    Returns two indices: of each triangle's three corners among `vertices`, and of its polygon.
     """
     if len(vertices) and not 0 <= vertices.min() <= vertices.max() < len(positions):
         raise ValueError(f"a face refers to a vertex beyond the {len(positions)} that it has")
     if (sizes == 3).all():
-        return np.arange(len(vertices), dtype=np.int32).reshape(-1, 3), np.arange(len(sizes))
+        return slice(None), slice(None)
     sizes = sizes.astype(np.int64)
     starts, counts = sizes.cumsum() - sizes, np.maximum(sizes - 2, 0)
     firsts = counts.cumsum() - counts
@@ -41,7 +43,7 @@ def triangulate(positions: Array, vertices: Array, sizes: Array) -> tuple[Array,
         ears = _clip_ears(positions[vertices[start : start + sizes[polygon]]], normals[polygon])
         corners[first : first + counts[polygon]] = start  # Any left over have no area.
         corners[first : first + len(ears)] = start + ears
-    return corners, polygons
+    return corners.ravel(), polygons
 
 
 def _clip_ears(points: Array, normal: Array) -> Array:
@@ -90,14 +92,14 @@ def linear_colors(colors: Array) -> Array:
     return np.hstack([decode_srgb(colors[:, :3]), colors[:, 3:]])
 
 
-def by_material(mesh: Mesh, materials: Array) -> Iterator[tuple[int, Mesh]]:
-    """Each number in `materials`, which has one per face, with the mesh of its faces."""
-    if not len(materials):
+def by_number(mesh: Mesh, numbers: Array) -> Iterator[tuple[int, Mesh]]:
+    """Each of `numbers`, which has one per face, in rising order, with the mesh of its faces."""
+    if not len(numbers):
         return
-    if (materials == materials[0]).all():
-        yield int(materials[0]), mesh
+    if (numbers == numbers[0]).all():
+        yield int(numbers[0]), mesh
         return
-    order = np.argsort(materials, kind="stable")
-    for chosen in np.split(order, np.flatnonzero(np.diff(materials[order])) + 1):
+    order = np.argsort(numbers, kind="stable")
+    for chosen in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
         sources, faces = np.unique(mesh.faces[chosen], return_inverse=True)
-        yield int(materials[chosen[0]]), mesh._gathered(sources, faces.reshape(-1, 3))
+        yield int(numbers[chosen[0]]), mesh._gathered(sources, faces.reshape(-1, 3))

@@ -35,6 +35,7 @@ class Source:
         self.crease_angle = arguments.number("crease_angle", crease_angle, 0, 180)
         self.wants_materials = wants_materials
         self.data = path.read_bytes()
+        self.up = "y"  # A reader changes this if the format or the exporter says otherwise.
         self.warnings: dict[str, None] = {}
         self._textures: dict[Hashable, Texture | None] = {}
         self._listings: dict[Path, dict[str, str]] = {}

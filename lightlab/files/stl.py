@@ -12,6 +12,7 @@ from lightlab.files.source import Part, Source, as_utf8
 def read(source: Source) -> list[Part]:
     """One part. The file's face normals add nothing to its winding, and are often wrong."""
     library = optional.require("trimesh.exchange.stl", "Reading STL")
+    source.up = "z"  # As in CAD and 3D printing.
     # A binary file's header may begin with "solid" too, so its length decides.
     length = 84 + 50 * int.from_bytes(source.data[80:84], "little")
     if (len(source.data) >= length and b"\0" in source.data[80:84]) or len(source.data) == length:
