@@ -18,6 +18,7 @@ from lightlab.shading.inputs import S, bind
 from lightlab.shading.model import Model
 from lightlab.shading.program import NO_BANK, Bank
 from lightlab.shading.response import meanings
+from lightlab.shading.spherical import direction
 from lightlab.shading.trace import FRAME, Trace, pack, uniform
 
 # The integral runs over half vectors, around which every highlight lies. A cell's x is the half
@@ -123,8 +124,7 @@ def _eyes(n_dot_v: ArrayLike, azimuth: ArrayLike) -> Array:
         raise ValueError(
             f"n_dot_v {cosine.shape} and azimuth {turn.shape} do not broadcast together"
         ) from None
-    sine = np.sqrt(1 - cosine * cosine)
-    return np.stack([sine * np.cos(turn), sine * np.sin(turn), cosine], -1)
+    return direction(np.arccos(cosine), turn)
 
 
 def _integrand(direct: Value) -> Value:

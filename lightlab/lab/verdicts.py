@@ -23,6 +23,7 @@ from lightlab.shading.inputs import LIGHT, bind
 from lightlab.shading.model import Model
 from lightlab.shading.program import NO_BANK
 from lightlab.shading.response import meanings
+from lightlab.shading.spherical import direction
 from lightlab.shading.trace import FRAME, pack, uniform
 
 _VIEW_ANGLES = np.array([0, 15, 30, 45, 55, 65, 72, 78, 82, 85, 87.5, 89])
@@ -60,7 +61,7 @@ class _Subject:
         self.exact = self.run(self.roots, _probes()[0], np.float64)
 
     def run(self, roots: Sequence[Value], probes: Array, dtype: Any) -> NDArray[Any]:
-        """`roots` under white light, direct and ambient, for each normal, tangent, light and eye."""
+        """`roots` under white lamp and sky, for each normal, tangent, light and eye."""
         arrays = dict(zip(("normal", "tangent", "to_light", "to_eye"), probes, strict=True))
         given = {name: symbol(name, 3) for name in arrays} | {"albedo": uniform(FRAME, 0, 3)}
         bound = bind(roots, meanings(given), ambient=_white)
@@ -152,14 +153,13 @@ def _place(probe: int, is_indirect: int) -> tuple[Vector3 | None, Vector3]:
     return None if is_indirect else _vector(to_light), _vector(to_eye)
 
 
-def _vector(direction: Array) -> Vector3:
-    return arguments.vector3("direction", direction)
+def _vector(components: Array) -> Vector3:
+    return arguments.vector3("direction", components)
 
 
 def _direction(tilt: Any, turn: Any) -> Array:
     """From degrees. Right angles come out exact, because that is where models divide by 0."""
-    tilt, turn = np.broadcast_arrays(np.radians(tilt), np.radians(turn))
-    result = np.stack([np.sin(tilt) * np.cos(turn), np.sin(tilt) * np.sin(turn), np.cos(tilt)], -1)
+    result = direction(np.radians(tilt), np.radians(turn))
     return np.where(abs(result) < 1e-15, 0, result)
 
 

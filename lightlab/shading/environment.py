@@ -16,6 +16,10 @@ from lightlab.shading.sh9 import SH9, checked_rotation
 from lightlab.shading.texture import CubeMap, Texture
 from lightlab.shading.trace import active
 
+# Radians. On a silhouette a pixel spans far more, but one way only: a round blur that wide would
+# pick up lights that the pixel does not see.
+_MOST_SPREAD = 0.08
+
 
 class Environment(Ambient):
     """Ambient light from a panorama: SH9 diffuse, GGX reflections, and a background.
@@ -124,7 +128,7 @@ class Environment(Ambient):
 def _spread(direction: Value) -> Value:
     """The angle between neighbouring pixels' directions; 0 outside a picture."""
     across, down = ddx(direction), ddy(direction)
-    return np.sqrt((dot(across, across) + dot(down, down)) / 2)
+    return np.minimum(np.sqrt((dot(across, across) + dot(down, down)) / 2), _MOST_SPREAD)
 
 
 class _Filtered:

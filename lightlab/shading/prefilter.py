@@ -1,7 +1,7 @@
 """Blurs a panorama as rough mirrors do (Karis 2013, "Real Shading in Unreal Engine 4").
 
-The blur is a full sum over the sphere, not a sampling of it, so even a sun leaves no speckles. It is
-the same at every longitude, so after a Fourier transform of the rows it is a matrix per frequency.
+The blur is a full sum over the sphere, not a sampling of it, so even a sun leaves no speckles.
+It is the same at every longitude, so a Fourier transform of the rows leaves a matrix per frequency.
 """
 
 import math

@@ -20,7 +20,7 @@ _SUN_RADIUS = 0.01  # radians: a little larger than life
 _EXTINCTION = np.array([0.02, 0.055, 0.12])  # of sunlight that comes straight down
 # The zenith, the horizon and the shaded side of a cloud: with the sun high, and as it sets.
 _DAY = np.array([(0.07, 0.19, 0.52), (0.58, 0.68, 0.80), (0.44, 0.49, 0.59)])
-_DUSK = np.array([(0.04, 0.08, 0.22), (0.44, 0.33, 0.34), (0.17, 0.15, 0.22)])
+_DUSK = np.array([(0.04, 0.08, 0.22), (0.52, 0.34, 0.28), (0.17, 0.15, 0.22)])
 
 
 def sky(
@@ -29,7 +29,7 @@ def sky(
     sun: ArrayLike = (-0.5, 0.6, 0.6),
     sun_intensity: float = 0.8,
     clouds: float = 0.4,
-    ground: Color = (0.26, 0.22, 0.15),
+    ground: Color = (0.3, 0.22, 0.12),
     seed: int = 0,
 ) -> NDArray[np.float32]:
     """A linear `(height, width, 3)` panorama of sun, sky, clouds, hills and open ground.
@@ -102,20 +102,21 @@ class _Painter:
         around = normalize(direction.xz)
         for scale, rise, haze in ((2.5, 0.2, 0.55), (1.8, 0.11, 0.25)):  # far hills, then near
             ridge = rise * (self._noise(around * scale + 9 * scale, pixel * scale) - 0.25)
+            ridge *= smoothstep(0, 0.06, from_sun)  # a setting sun finds a gap
             hill = lerp(land * 0.6, lerp(zenith, horizon, 0.6), haze)
             seen = lerp(hill, seen, smoothstep(-pixel, pixel, up - ridge))
 
         underfoot = direction.xz * (1.5 / (abs(up) + 0.03)) + 31
-        patches = self._noise(underfoot, pixel * 1.5 / (abs(up) + 0.03) ** 2)
-        plain = lerp(land * (0.45 + 1.1 * patches), horizon * 0.6, 0.4 * np.exp(-14 * abs(up)))
+        patches = self._noise(underfoot, pixel * 0.7 / (abs(up) + 0.03) ** 2, roughness=0.68)
+        plain = lerp(land * (0.6 + 0.8 * patches), horizon * 0.6, 0.4 * np.exp(-14 * abs(up)))
         return lerp(plain, seen, smoothstep(-pixel, pixel, up))
 
-    def _noise(self, at: Value, blur: Value) -> Value:
+    def _noise(self, at: Value, blur: Value, roughness: float = 0.52) -> Value:
         """Octaves of value noise around 0.5, without those finer than `blur`."""
         total = lift(0.5)
         for octave in range(6):
             cell = np.floor(at) + smoothstep(0, 1, frac(at)) + 0.5
             value = self._texture.scalar(cell / _NOISE_SIDE, lift(0)) - 0.5
-            total += value * saturate(1.5 - 2 * 2**octave * blur) * 0.52 ** (octave + 1)
+            total += value * saturate(1.5 - 2 * 2**octave * blur) * 0.52 * roughness**octave
             at = vec(1.6 * at.x - 1.2 * at.y, 1.2 * at.x + 1.6 * at.y) + 7.3
         return total
