@@ -48,14 +48,25 @@ def read(path: Path) -> str:
         return file.read(MAX_CHARACTERS + 1)
 
 
+def plain(text: str) -> str:
+    """`text` with plain quotes, spaces, dashes and line ends."""
+    return _TYPOGRAPHY.sub(_plain, text.replace("\r\n", "\n").translate(_PLAIN))
+
+
+def masked(text: str) -> str:
+    """A plain text with spaces for the insides of its comments and strings, so nothing moves."""
+    return _COMMENT.sub(
+        lambda m: f'"{" " * (len(m[0]) - 2)}"' if m[0][0] == '"' else " " * len(m[0]), text
+    )
+
+
 def clean(text: str, file: str) -> str:
-    """`text` with plain quotes, spaces, dashes and line ends, and blanks for its comments."""
+    """`text` made plain, with blanks for its comments."""
     if len(text) > MAX_CHARACTERS:
         raise ShaderError(Where(file, 1), f"the text is over {MAX_CHARACTERS:,} characters long")
     if "\0" in text:
         raise ShaderError(Where(file, 1), "this is UTF-16 or not text at all: save it as UTF-8")
-    text = text.replace("\r\n", "\n").translate(_PLAIN)
-    text = _TYPOGRAPHY.sub(_plain, text)
+    text = plain(text)
 
     def blank(match: re.Match[str]) -> str:
         found = match[0]

@@ -26,6 +26,10 @@ float3 UnityObjectToViewPos(float3 p) { return ll_point(unity_MatrixV, ll_toWorl
 float3 UnityWorldToViewPos(float3 p) { return ll_point(unity_MatrixV, p); }
 float4 UnityWorldToClipPos(float3 p) { return mul(unity_MatrixVP, float4(p, 1)); }
 float4 UnityViewToClipPos(float3 p) { return mul(UNITY_MATRIX_P, float4(p, 1)); }
+float4 ll_longWay1(float4 p) { return mul(UNITY_MATRIX_MVP, p); }
+float4 ll_longWay2(float4 p) { return mul(UNITY_MATRIX_VP, mul(unity_ObjectToWorld, p)); }
+float4 ll_longWay3(float4 p) { return mul(UNITY_MATRIX_P, mul(UNITY_MATRIX_MV, p)); }
+float4 ll_longWay4(float4 p) { return mul(UNITY_MATRIX_P, mul(UNITY_MATRIX_V, mul(unity_ObjectToWorld, p))); }
 float3 UnityObjectToWorldDir(float3 d) { return normalize(mul((float3x3)unity_ObjectToWorld, d)); }
 float3 UnityWorldToObjectDir(float3 d) { return normalize(mul((float3x3)unity_WorldToObject, d)); }
 float3 UnityObjectToWorldNormal(float3 n) { return ll_objectToWorldNormal(n); }

@@ -1,12 +1,13 @@
 // Unity's built-in variables. Those that are not static, and functions without a body, are
-// supplied by forward/engine.py. In these files each declaration starts in the first column.
+// supplied by forward/variables.py and forward/engine.py.
+// In these files each declaration starts in the first column.
 
 bool ll_gamma;
 bool ll_tangentSpace;
 bool ll_noAmbient;
 float ll_time;
 float2 ll_frameSize;
-float2 ll_clipPlanes;
+float3 ll_clipPlanes;  // near, far, and 1 / far: 0 if the camera has no far plane
 bool ll_orthographic;
 float3 _WorldSpaceCameraPos;
 float4x4 unity_ObjectToWorld;
@@ -53,9 +54,9 @@ static float4 unity_DeltaTime = float4(1 / 60.0, 60, 1 / 60.0, 60);
 
 // The camera
 static float4 _ScreenParams = float4(ll_frameSize, 1 + 1 / ll_frameSize);
-static float4 _ProjectionParams = float4(1, ll_clipPlanes, 1 / ll_clipPlanes.y);
-static float ll_depthRatio = ll_clipPlanes.y / ll_clipPlanes.x - 1;
-static float4 _ZBufferParams = float4(ll_depthRatio, 1, float2(ll_depthRatio, 1) / ll_clipPlanes.y);
+static float4 _ProjectionParams = float4(1, ll_clipPlanes.xy, 1 / ll_clipPlanes.y);
+static float2 ll_depthLine = float2(1 / ll_clipPlanes.x - ll_clipPlanes.z, ll_clipPlanes.z);
+static float4 _ZBufferParams = float4(ll_depthLine * ll_clipPlanes.y, ll_depthLine);
 static float4 unity_OrthoParams = float4(1 / UNITY_MATRIX_P._m00_m11, 0, ll_orthographic);
 static float4x4 ll_flipZ = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1);
 static float4x4 unity_WorldToCamera = mul(ll_flipZ, unity_MatrixV);
@@ -125,6 +126,15 @@ static float4 unity_4LightAtten0 = float4(
     ll_vertexLightColors[0].w, ll_vertexLightColors[1].w,
     ll_vertexLightColors[2].w, ll_vertexLightColors[3].w);
 static float4 unity_LightColor[8] = ll_vertexLightColors;
+static float4 unity_LightPosition[8] = {
+    ll_inView(0), ll_inView(1), ll_inView(2), ll_inView(3), ll_inView(4), ll_inView(5), ll_inView(6), ll_inView(7) };
+static float4 unity_LightAtten[8] = {
+    ll_atten(0), ll_atten(1), ll_atten(2), ll_atten(3), ll_atten(4), ll_atten(5), ll_atten(6), ll_atten(7) };
+float4 ll_inView(int light) { return mul(unity_MatrixV, ll_vertexLightPositions[light]); }
+float4 ll_atten(int light) {
+    float factor = ll_vertexLightColors[light].w;
+    return float4(-1, 1, factor, 25 / max(factor, 1e-30));
+}
 
 // The colour space
 static float4 unity_ColorSpaceGrey = ll_gamma ? 0.5 : float4(GammaToLinearSpaceExact(0.5).xxx, 0.5);

@@ -37,8 +37,7 @@ class Plan:
     """The passes of a shader in drawing order, the one that casts its shadow, and its queue."""
 
     def __init__(self, text: str, file: str, project: Project) -> None:
-        self._arguments = text, file, project
-        self.project = project
+        self.text, self._file, self.project = text, file, project
         self.document = read_document(text, file)
         self.properties = dict(self.document.properties)
         self.borrowed: set[str] = set()  # Properties that only a shader it names declares.
@@ -51,9 +50,10 @@ class Plan:
         self.queue = subshader.tags.get("queue")
         if _tag(subshader.tags, "forcenoshadowcasting") == "true":
             self.caster = None
+        self.all_steps = self.steps + ([self.caster] if self.caster else [])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Plan, self._arguments
+        return Plan, (self.text, self._file, self.project)
 
     def _shader(self, document: Document, depth: int) -> tuple[list[Step], SubShader]:
         self._visit(document, depth)

@@ -5,16 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lightlab.shading.graph import Value
-from lightlab.shading.stages import varying
+from lightlab.unity.forward.samplers import Parts
 from lightlab.unity.forward.variants import Pragma
 from lightlab.unity.hlsl import types
-from lightlab.unity.hlsl.arithmetic import div, mul, signed, unsigned
+from lightlab.unity.hlsl.arithmetic import div, equals, mul
 from lightlab.unity.hlsl.conversions import change_kind, zero
 from lightlab.unity.hlsl.expressions import Callee, is_input, is_output
 from lightlab.unity.hlsl.interpreter import Interpreter
 from lightlab.unity.hlsl.types import Data, Problem, Type
-
-Parts = tuple[Any, ...]
 
 _ALIASES = {"SV_POSITION0": "POSITION0", "VPOS0": "POSITION0", "WPOS0": "POSITION0"}
 
@@ -25,6 +23,7 @@ class Shaded(NamedTuple):
     position: Parts
     color: Parts
     discarded: Any
+    normal: Parts = ()  # In the world, if the pass has one of its own.
 
 
 class Slot(NamedTuple):
@@ -117,10 +116,10 @@ def attribute(attributes: Mapping[str, Parts], slot: Slot) -> Parts:
     return attributes[semantic]
 
 
-def interpolated(parts: Parts) -> Parts:
-    """Per-vertex scalars as a pixel sees them."""
-    pairs = map(unsigned, parts)
-    return tuple(signed(minus, varying(x)) if type(x) is Value else x for minus, x in pairs)
+def same(these: Parts, those: Parts) -> bool:
+    """Whether two values are one expression."""
+    pairs = zip(these, those, strict=False)
+    return all(a is b or (type(b) is not Value and equals(a, b)) for a, b in pairs)
 
 
 def vertex_stage(
@@ -147,7 +146,7 @@ def fragment_stage(
     pragma: Pragma,
     outputs: Mapping[str, Parts],
     system: Mapping[str, Parts],
-    interpolate: Callable[[Parts], Parts],
+    interpolate: Callable[..., Parts],
 ) -> Parts:
     """The fragment function's colour. `system` holds what the rasterizer gives."""
 
@@ -160,7 +159,7 @@ def fragment_stage(
             raise Problem(f"the vertex function has no output {slot.semantic} for {slot.name}")
         parts, w = outputs[slot.semantic or slot.name], outputs["POSITION0"][3]
         if "nointerpolation" in slot.modifiers or "float" not in types.kinds(slot.type):
-            return interpreter.host.native("first corner", [Data(slot.type, parts)])
+            return interpolate(parts, at_corner=True)
         if "noperspective" in slot.modifiers:
             *scaled, divisor = interpolate((*(mul(x, w) for x in parts), w))
             return tuple(div(x, divisor) for x in scaled)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from lightlab.unity.forward import stages
 from lightlab.unity.forward.engine import Engine
-from lightlab.unity.forward.stages import Parts, Shaded
+from lightlab.unity.forward.samplers import Parts
+from lightlab.unity.forward.stages import Shaded
 from lightlab.unity.forward.surface_options import SurfaceOptions
 from lightlab.unity.hlsl import operators, selections, types
 from lightlab.unity.hlsl.conversions import convert, zero
@@ -60,7 +61,10 @@ class Surface:
         self._code = engine.interpreter()
         with self._code.reporting(where):
             given, surface = self._surface(_IDENTITY, self._at_pixel(self._normal))
-        if _written(_field(surface, "Normal"), self._at_pixel(self._normal)):
+        mapped = not stages.same(
+            _field(surface, "Normal").parts, self._at_pixel(self._normal).parts
+        )
+        if mapped:
             engine.flags["ll_tangentSpace"] = True
             self._code = engine.interpreter()
             with self._code.reporting(where):
@@ -71,10 +75,11 @@ class Surface:
                 surface = _with(surface, Normal=normal)
         with self._code.reporting(where):
             if cutoff := self._options.get("alphatest"):
-                limit = convert(engine.property(cutoff), types.FLOAT)
+                limit = convert(engine.numbers(cutoff), types.FLOAT)
                 self._code.discard(operators.binary("<", _field(surface, "Alpha"), limit))
             color = () if self._mode == "shadowcaster" else self._color(given, surface)
-        return Shaded(self._clip.parts, color, self._code.discarded)
+        normal_parts = normal.parts if mapped else ()
+        return Shaded(self._clip.parts, color, self._code.discarded, normal_parts)
 
     def _call(self, name: str, *arguments: Data) -> Data:
         callee = self._code.overloads(name)[-1]
@@ -124,10 +129,13 @@ class Surface:
     def _input(self, name: str, field: types.Field, frame: Data) -> Data | None:
         """A member of Input that Unity knows by its name or its semantic."""
         world, in_tangent_space = self._engine.world, frame is not _IDENTITY
-        if (uv := _UV.fullmatch(name)) and (uv[1][0] == "_" or self._engine.is_property(uv[1])):
+        if (uv := _UV.fullmatch(name)) and (
+            uv[1][0] == "_" or uv[1] in self._engine.inputs.settings
+        ):
             index = int(name[2]) - 1 if name[2].isdigit() else 0
             coordinates = self._attributes.get(f"TEXCOORD{index}", self._attributes["TEXCOORD0"])
-            tiled = self._call("ll_tiled", floats(*coordinates[:2]), self._engine.tiling(uv[1]))
+            tiling = floats(*self._engine.inputs.numbers(f"{uv[1]}_ST") or (1.0, 1.0, 0.0, 0.0))
+            tiled = self._call("ll_tiled", floats(*coordinates[:2]), tiling)
             return floats(*stages.padded(world.interpolate(tiled.parts)))
         if field.semantic in ("COLOR", "COLOR0"):
             return self._at_pixel(floats(*self._attributes["COLOR0"]))
@@ -162,7 +170,7 @@ class Surface:
             to_eye = self._at_pixel(self._call("ll_halfway", self._position))
         if str(callee.types[-1]) == "UnityGI":
             gi = self._illumination(f"{name}_GI", surface, position)
-            color = self._light(callee, [surface, to_eye][: len(callee.types) - 1] + [gi])
+            color = self._light(callee, [*(surface, to_eye)[: len(callee.types) - 1], gi])
         elif len(callee.types) == 2:
             raise Problem(f"{name} must take (surface, lightDir, atten) or (surface, UnityGI gi)")
         else:
@@ -196,7 +204,3 @@ class Surface:
         gi = self._call("ll_directLight", position, floats(1.0))
         data = self._call("ll_giInput", position, self._vertex_light(with_ambient=False))
         return self._code.invoke(self._named(name, "GI", 3), [surface, data, gi])[1][2]
-
-
-def _written(after: Data, before: Data) -> bool:
-    return any(a is not b for a, b in zip(after.parts, before.parts, strict=False))

@@ -14,7 +14,7 @@ _BLENDS = {
 
 
 class SurfaceOptions:
-    """`options` maps each lower-case option to what follows its colon. Unity ignores unknown ones."""
+    """`options` maps each option to what follows its colon. Unity ignores unknown ones."""
 
     def __init__(self, pragma: Pragma) -> None:
         self.where = pragma.where

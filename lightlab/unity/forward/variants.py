@@ -64,6 +64,7 @@ class Variants:
         self._variants: dict[frozenset[str], Variant] = {}
         self._programs: dict[tuple[Word, ...], Program] = {}
         self._skipped: set[str] = set()
+        self.keywords: set[str] = set()  # Those that a material can turn on.
         for code in codes:
             if code.language == "glsl":
                 raise unsupported(code.where, "GLSLPROGRAM", "write it in Cg or HLSL")
@@ -100,12 +101,19 @@ class Variants:
                 raise ShaderError(pragma.where, f"#pragma {name} takes the names of keywords")
             optional = name.startswith("shader_feature") and len(pragma.words) == 1
             self.choices.append(("_",) * optional + tuple(pragma.words))
+            self.keywords.update(word for word in pragma.words if word.strip("_"))
 
     def entry(self, stage: str) -> Pragma:
         """The pragma that names a stage's function."""
         if stage not in self.pragmas or not self.pragmas[stage].words:
             raise ShaderError(self.where, f"this program needs `#pragma {stage} <function>`")
         return self.pragmas[stage]
+
+    def uniforms(self) -> set[str]:
+        """The global variables that a script could set."""
+        programs = [self.variant([word], ()).program for word in ("", *sorted(self.keywords))]
+        variables = (node for program in programs for node in program.variables.values())
+        return {node.name for node in variables if "static" not in node.modifiers}
 
     def variant(self, keywords: Collection[str], always: Collection[str]) -> Variant:
         """The variant for the `keywords` that are on. `always` are defined without a pragma."""

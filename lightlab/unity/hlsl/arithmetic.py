@@ -16,7 +16,8 @@ from lightlab.unity.hlsl.types import Problem
 
 _FLOAT32 = struct.Struct("f")
 _FOLDED: dict[str, Callable[..., Any]] = {
-    "abs": abs, "fmin": min, "fmax": max, "floor": math.floor, "ceil": math.ceil, "trunc": math.trunc,
+    "abs": abs, "fmin": min, "fmax": max,
+    "floor": math.floor, "ceil": math.ceil, "trunc": math.trunc,
     "lt": operator.lt, "le": operator.le, "eq": operator.eq, "ne": operator.ne,
     "saturate": lambda x: min(max(x, 0.0), 1.0),
 }  # fmt: skip
