@@ -1,22 +1,120 @@
 /* Fills a fragment program's inputs.
  *
  * Weights come from the unclipped triangle in homogeneous coordinates (Olano and Greer 1997), so
- * they are right under perspective, and behind the eye.
+ * they are right under perspective, and behind the eye. Each step is a short loop over the batch,
+ * which lets the processor overlap the loads of many vectors.
  */
 #pragma once
 
 #include "raster/tile.h"
 
-/* Corner weights: a value is a + second * (b - a) + third * (c - a). */
+/* A value is a + second * (b - a) + third * (c - a), from those at the corners. */
 typedef struct {
     real second, third;
 } Weights;
 
-INLINE Weights weights_at(const Triangles *t, real x, real y) {
+typedef struct {
+    const Draw *draw;
+    const uint32_t *first_varying, *end; /* the codes of the varyings that the program reads */
+    uint32_t places;                     /* a bit for each that is read */
+    real *registers;                     /* of the first varying */
+    real x[BLOCK_VECTORS], y[BLOCK_VECTORS]; /* from the tile's corner */
+    ints faces[BLOCK_VECTORS];
+    Weights weights[PLACES][BLOCK_VECTORS];
+} Interpolation;
+
+INLINE Weights normalized(real second, real third, real total, int place) {
+    real inverse = 1 / total;
+    Weights weights = {second * inverse, third * inverse};
+    /* A sliver's area can drown in rounding; its weights must still be tame. */
+    const scalar reach = place == AT_PIXEL ? 0 : 1e6f;
+    return (Weights){confine(weights.second, -reach, 1 + reach), confine(weights.third, -reach, 1 + reach)};
+}
+
+/* The step from the pixel to a place beside it. */
+INLINE real step_to(int place, int axis) {
+    return real(axis == X ? place % 3 : place / 3);
+}
+
+INLINE void weigh_corners(Interpolation *job, int count) {
+    for (int place = AT_CORNER; place < PLACES; place++)
+        for (int i = 0; i < count && job->places >> place & 1; i++)
+            job->weights[place][i] = (Weights){real(place == AT_CORNER + 1), real(place == AT_CORNER + 2)};
+}
+
+/* Before they are normalised, a triangle's weights are linear across the screen. */
+typedef struct {
+    scalar at_origin, per_x, per_y;
+} Slope;
+
+INLINE real slope_at(Slope slope, real x, real y) {
+    return slope.at_origin + slope.per_x * x + slope.per_y * y;
+}
+
+/* The second weight, the third, and the sum of all three, around the pixel (x, y). */
+INLINE void find_slopes(const Vertex *const corners[3], double x, double y, Slope slopes[3]) {
+    double dx[3], dy[3], w[3], planes[3][3];
+    for (int k = 0; k < 3; k++) {
+        const Vertex *v = corners[k];
+        double scale = needs_clipping(v) ? 1 : v->w;
+        w[k] = v->w;
+        dx[k] = v->x * scale - x * w[k];
+        dy[k] = v->y * scale - y * w[k];
+    }
+    for (int k = 0; k < 3; k++) {
+        int a = (k + 1) % 3, b = (k + 2) % 3;
+        planes[k][0] = dx[a] * dy[b] - dx[b] * dy[a];
+        planes[k][1] = dy[a] * w[b] - dy[b] * w[a];
+        planes[k][2] = dx[b] * w[a] - dx[a] * w[b];
+    }
+    for (int term = 0; term < 3; term++)
+        planes[0][term] += planes[1][term] + planes[2][term];
+    /* Any scale will do, and this one keeps them within a float's range. */
+    const double unit = 1 / (fabs(planes[0][0]) + fabs(planes[0][1]) + fabs(planes[0][2]));
+    for (int k = 0; k < 3; k++) {
+        const double *plane = planes[(k + 1) % 3];
+        slopes[k] = (Slope){(scalar)(plane[0] * unit), (scalar)(plane[1] * unit), (scalar)(plane[2] * unit)};
+    }
+}
+
+/* Large triangles fill runs of vectors alone, and then nothing needs gathering. */
+INLINE void interpolate_one_face(Interpolation *job, const Tile *tile, int first, int end) {
+    const Draw *draw = job->draw;
+    const int32_t *face = draw->geometry->faces + 3 * (size_t)LANE(job->faces[first], 0);
+    const Vertex *vertices[3];
+    const float *corners[3];
+    for (int k = 0; k < 3; k++) {
+        size_t index = LESSER((uint32_t)face[k], draw->geometry->vertex_count - 1);
+        vertices[k] = &draw->vertices[index];
+        corners[k] = draw->varyings + index * draw->varying_pitch;
+    }
+    const scalar x = LANE(job->x[first], 0), y = LANE(job->y[first], 0);
+    Slope slopes[3];
+    find_slopes(vertices, (double)tile->left + x, (double)tile->top + y, slopes);
+    for (uint32_t places = job->places & ((1u << AT_CORNER) - 1); places; places &= places - 1) {
+        const int place = lowest_bit(places);
+        const real origin_x = x - step_to(place, X), origin_y = y - step_to(place, Y);
+        for (int i = first; i < end; i++) {
+            real dx = job->x[i] - origin_x, dy = job->y[i] - origin_y;
+            job->weights[place][i] = normalized(slope_at(slopes[0], dx, dy), slope_at(slopes[1], dx, dy),
+                                                slope_at(slopes[2], dx, dy), place);
+        }
+    }
+    real *to = job->registers;
+    for (const uint32_t *code = job->first_varying; code < job->end; code++, to += REGISTER_PITCH) {
+        const uint32_t varying = *code / PLACES - 1;
+        const scalar a = corners[0][varying], b = corners[1][varying] - a, c = corners[2][varying] - a;
+        const Weights *weights = job->weights[*code % PLACES];
+        for (int i = first; i < end; i++)
+            to[i] = a + weights[i].second * b + weights[i].third * c;
+    }
+}
+
+INLINE Weights weights_at(const Triangles *t, bool all_divided, real x, real y, int place) {
     real dx[3], dy[3];
     for (int corner = 0; corner < 3; corner++) {
         const real *v = t->at[corner];
-        mask undivided = is_undivided(v[W]);
+        mask undivided = all_divided ? mask_of(false) : is_undivided(v[W]);
         real before = select(undivided, v[W], 1), after = select(undivided, 1, v[W]);
         dx[corner] = (v[X] - x * before) * after;
         dy[corner] = (v[Y] - y * before) * after;
@@ -24,8 +122,61 @@ INLINE Weights weights_at(const Triangles *t, real x, real y) {
     real first = dx[1] * dy[2] - dx[2] * dy[1];
     real second = dx[2] * dy[0] - dx[0] * dy[2];
     real third = dx[0] * dy[1] - dx[1] * dy[0];
-    real total = first + second + third, inverse = select(total == 0, 0, 1 / total);
-    return (Weights){second * inverse, third * inverse};
+    return normalized(second, third, first + second + third, place);
+}
+
+INLINE void weigh_faces(Interpolation *job, const Tile *tile, int i, const Triangles *t, bool all_divided) {
+    const real x = job->x[i] + (scalar)tile->left, y = job->y[i] + (scalar)tile->top;
+    job->weights[AT_PIXEL][i] = weights_at(t, all_divided, x, y, AT_PIXEL);
+    for (uint32_t places = job->places & ((1u << AT_CORNER) - 2); RARELY(places); places &= places - 1) {
+        int place = lowest_bit(places);
+        job->weights[place][i] = weights_at(t, all_divided, x + step_to(place, X), y + step_to(place, Y), place);
+    }
+}
+
+/* `mixed` lists the vectors whose lanes show different triangles. */
+INLINE void interpolate_faces(Interpolation *job, const Tile *tile, const uint8_t *mixed, int count) {
+    const Draw *draw = job->draw;
+    Offsets vertices[BLOCK_VECTORS][3], varyings[BLOCK_VECTORS][3];
+    for (int n = 0; n < count; n++) {
+        ints indices[4];
+        fetch_indices(draw->geometry, job->faces[mixed[n]], indices);
+        for (int corner = 0; corner < 3; corner++) {
+            vertices[n][corner] = offsets_of(4 * indices[corner]);
+            varyings[n][corner] = offsets_of((integer)draw->varying_pitch * indices[corner]);
+        }
+    }
+    for (int n = 0; n < count; n++) {
+        Triangles t;
+        for (int corner = 0; corner < 3; corner++)
+            gather_floats_at(&draw->vertices->x, &vertices[n][corner], t.at[corner]);
+        if (RARELY(any_lane(any_undivided(&t))))
+            weigh_faces(job, tile, mixed[n], &t, false);
+        else
+            weigh_faces(job, tile, mixed[n], &t, true);
+    }
+
+    real *to = job->registers;
+    for (const uint32_t *first = job->first_varying, *end = first; first < job->end; first = end) {
+        const uint32_t group = (*first / PLACES - 1) & ~3u;
+        while (end < job->end && *end / PLACES - 1 < group + 4)
+            end++;
+        for (int n = 0; n < count; n++) {
+            real at[3][4];
+            for (int corner = 0; corner < 3; corner++)
+                gather_floats_at(draw->varyings + group, &varyings[n][corner], at[corner]);
+            const uint32_t *code = first;
+            real *into = to + mixed[n];
+            UNROLLED for (uint32_t k = 0; k < 4; k++) {
+                const real a = at[0][k], b = at[1][k] - a, c = at[2][k] - a;
+                for (; code < end && *code / PLACES == 1 + group + k; code++, into += REGISTER_PITCH) {
+                    const Weights *weights = &job->weights[*code % PLACES][mixed[n]];
+                    *into = a + weights->second * b + weights->third * c;
+                }
+            }
+        }
+        to += (end - first) * REGISTER_PITCH;
+    }
 }
 
 /* A partly covered pixel is shaded amid its samples, since its centre may be off the triangle. */
@@ -42,104 +193,58 @@ INLINE void move_to_centroid(ints coverage, real *x, real *y) {
     *y += sum_y * scale;
 }
 
-/* What a program reads, worked out once for a batch. */
-typedef struct {
-    const Draw *draw;
-    const uint32_t *codes, *first_varying, *end;
-    uint32_t places; /* a bit for each that is read */
-} Reads;
-
-INLINE void find_weights(const Reads *reads, const Triangles *t, real x, real y, Weights *weights) {
-    /* A sliver's area can drown in rounding; its weights must still be tame. */
-    Weights here = weights_at(t, x, y);
-    weights[AT_PIXEL] = (Weights){confine(here.second, 0, 1), confine(here.third, 0, 1)};
-    for (uint32_t others = reads->places & ~1u; others; others &= others - 1) {
-        int place = lowest_bit(others), over = place % 3, down = place / 3;
-        if (place < AT_CORNER)
-            weights[place] = weights_at(t, x + (scalar)over, y + (scalar)down);
-        else
-            weights[place] = (Weights){real(place == AT_CORNER + 1), real(place == AT_CORNER + 2)};
-    }
-}
-
-INLINE real mix_corners(real a, real b, real c, const Weights *weights) {
-    return a + weights->second * (b - a) + weights->third * (c - a);
-}
-
-/* Large triangles fill most vectors alone, and then nothing needs gathering. */
-INLINE void interpolate_one_face(const Reads *reads, integer face, real x, real y, real *to) {
-    const Draw *draw = reads->draw;
-    const float *corners[3];
-    Triangles t;
-    for (int corner = 0; corner < 3; corner++) {
-        size_t index = (uint32_t)draw->geometry->faces[3 * (size_t)face + (size_t)corner];
-        index = LESSER(index, draw->geometry->vertex_count - 1);
-        const Vertex *v = &draw->vertices[index];
-        t.at[corner][X] = REALS(v->x);
-        t.at[corner][Y] = REALS(v->y);
-        t.at[corner][W] = REALS(v->w);
-        corners[corner] = draw->varyings + index * draw->varying_pitch;
-    }
-    Weights weights[PLACES];
-    find_weights(reads, &t, x, y, weights);
-    for (const uint32_t *code = reads->first_varying; code < reads->end;
-         code++, to += REGISTER_PITCH) {
-        uint32_t varying = *code / PLACES - 1;
-        *to = mix_corners(REALS(corners[0][varying]), REALS(corners[1][varying]),
-                          REALS(corners[2][varying]), &weights[*code % PLACES]);
-    }
-}
-
-INLINE void interpolate_faces(const Reads *reads, ints faces, real x, real y, real *to) {
-    const Draw *draw = reads->draw;
-    ints indices[4];
-    Triangles t;
-    Weights weights[PLACES];
-    fetch_indices(draw->geometry, faces, indices);
-    fetch_triangles(draw, indices, &t);
-    find_weights(reads, &t, x, y, weights);
-    for (const uint32_t *code = reads->first_varying; code < reads->end;) {
-        uint32_t group = (*code / PLACES - 1) & ~3u, k;
-        real corners[3][4];
-        for (int corner = 0; corner < 3; corner++)
-            gather_floats(draw->varyings + group, indices[corner] * (integer)draw->varying_pitch,
-                          corners[corner]);
-        for (; code < reads->end && (k = *code / PLACES - 1 - group) < 4;
-             code++, to += REGISTER_PITCH)
-            *to =
-                mix_corners(corners[0][k], corners[1][k], corners[2][k], &weights[*code % PLACES]);
-    }
+INLINE void fill_raster_input(const Interpolation *job, const Tile *tile, uint32_t code,
+                              const ints *fragments, int count, real *to) {
+    const real *along = code == INPUT_X ? job->x : job->y;
+    const scalar origin = (scalar)(code == INPUT_X ? tile->left : tile->top) + 0.5f;
+    for (int i = 0; i < count; i++)
+        to[i] = code != INPUT_FRONT ? along[i] + origin : select((fragments[i] & (1 << COVERAGE_BITS)) == 0, 1, 0);
 }
 
 /* Each of the batch's vectors must hold at least one fragment. */
 static void interpolate(const Tile *tile, const Draw *draw, const Program *program,
-                        const ints *batch, const uint16_t *blocks, int count, real *file) {
-    Reads reads = {draw, program->inputs.words, program->inputs.words,
-                   program->inputs.words + program->inputs.count, 0};
-    for (const uint32_t *code = reads.codes; code < reads.end; code++) {
-        reads.first_varying += *code < PLACES;
-        reads.places |= *code < PLACES ? 0 : 1u << *code % PLACES;
-    }
+                        const ints *fragments, const uint16_t *blocks, int count, real *file) {
+    Interpolation job;
     for (int i = 0; i < count; i++) {
-        real *to = file + program_input_offset(program, 0) + i;
-        real x = to_real(tile->left + blocks[i] % BLOCK_COLUMNS * BLOCK_WIDTH + lane_x());
-        real y = to_real(tile->top + blocks[i] / BLOCK_COLUMNS * BLOCK_HEIGHT + lane_y());
-        ints fragments = batch[i], coverage = fragments & COVERAGE;
-        for (const uint32_t *code = reads.codes; code < reads.first_varying;
-             code++, to += REGISTER_PITCH)
-            *to = *code == INPUT_X   ? x + 0.5f
-                  : *code == INPUT_Y ? y + 0.5f
-                                     : select((fragments & (1 << COVERAGE_BITS)) == 0, 1, 0);
-        if (!reads.places)
-            continue;
-
-        if (tile->samples > 1 && !all_lanes(coverage == COVERAGE))
-            move_to_centroid(coverage, &x, &y);
-        integer face = LANE(batch[i], lowest_bit(lanes_of(coverage != 0))) >> (COVERAGE_BITS + 1);
-        ints faces = int_select(coverage != 0, fragments >> (COVERAGE_BITS + 1), face);
-        if (all_lanes(faces == face))
-            interpolate_one_face(&reads, face, x, y, to);
-        else
-            interpolate_faces(&reads, faces, x, y, to);
+        job.x[i] = to_real(blocks[i] % BLOCK_COLUMNS * BLOCK_WIDTH + lane_x());
+        job.y[i] = to_real(blocks[i] / BLOCK_COLUMNS * BLOCK_HEIGHT + lane_y());
     }
+    const uint32_t *code = program->inputs.words;
+    job.draw = draw;
+    job.end = code + program->inputs.count;
+    job.registers = file + program_input_offset(program, 0);
+    for (; code < job.end && *code < PLACES; code++, job.registers += REGISTER_PITCH)
+        fill_raster_input(&job, tile, *code, fragments, count, job.registers);
+    job.first_varying = code;
+    for (job.places = 0; code < job.end; code++)
+        job.places |= 1u << *code % PLACES;
+    if (!job.places)
+        return;
+    if (job.places >> AT_CORNER)
+        weigh_corners(&job, count);
+
+    /* Bit i is set where vector i shows one face, the same as the vector before it. */
+    uint32_t continues = 0;
+    integer previous = NO_ID;
+    for (int i = 0; i < count; i++) {
+        const ints coverage = fragments[i] & COVERAGE;
+        const integer face = LANE(fragments[i], lowest_bit(lanes_of(coverage != 0))) >> (COVERAGE_BITS + 1);
+        job.faces[i] = int_select(coverage != 0, fragments[i] >> (COVERAGE_BITS + 1), face);
+        const bool alone = all_lanes(job.faces[i] == face);
+        continues |= (uint32_t)(alone & (face == previous)) << i;
+        previous = alone ? face : NO_ID;
+        if (tile->samples > 1 && !all_lanes(coverage == COVERAGE))
+            move_to_centroid(coverage, &job.x[i], &job.y[i]);
+    }
+    uint8_t mixed[BLOCK_VECTORS];
+    int mixed_count = 0;
+    for (int first = 0, length; first < count; first += length) {
+        length = 1 + lowest_bit(~(continues >> (first + 1)));
+        if (length > 1)
+            interpolate_one_face(&job, tile, first, first + length);
+        else
+            mixed[mixed_count++] = (uint8_t)first;
+    }
+    if (mixed_count)
+        interpolate_faces(&job, tile, mixed, mixed_count);
 }

@@ -8,6 +8,9 @@
 #if defined(__GNUC__) || defined(__clang__)
 #define INLINE static inline __attribute__((always_inline, unused))
 #define NOINLINE static __attribute__((noinline, unused))
+#define UNROLLED _Pragma("GCC unroll 8")
+#define ROLLED _Pragma("GCC unroll 1")
+#define RARELY(condition) __builtin_expect(condition, 0)
 
 INLINE int lowest_bit(uint32_t bits) {
     return __builtin_ctz(bits);
@@ -16,6 +19,9 @@ INLINE int lowest_bit(uint32_t bits) {
 #include <intrin.h>
 #define INLINE static __forceinline
 #define NOINLINE static __declspec(noinline)
+#define UNROLLED
+#define ROLLED
+#define RARELY(condition) (condition)
 
 INLINE int lowest_bit(uint32_t bits) {
     unsigned long index;

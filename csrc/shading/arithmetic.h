@@ -20,22 +20,41 @@ INLINE real smoothstep(real low, real high, real x) {
 
 /* The floor lets a zero vector stay zero. */
 INLINE real inverse_length(real squared_length) {
-    return 1 / sqrt(max(squared_length, SMALLEST_NORMAL));
+    return inverse_sqrt(max(squared_length, SMALLEST_NORMAL));
 }
 
 INLINE real dot(const real *a, const real *b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-INLINE void dot3_lanes(real *out, const real *in, const void *data) {
-    (void)data;
-    out[0] = dot(in, in + 3);
+/* The inputs are two vectors, and if their number is odd, something to add to their product. */
+INLINE void products_lanes(real *out, const real *in, const void *inputs) {
+    const int count = *(const int *)inputs, width = count / 2;
+    out[0] = count % 2 ? in[0] * in[width] + in[count - 1] : in[0] * in[width];
+    for (int k = 1; k < width; k++)
+        out[0] += in[k] * in[width + k];
 }
 
-INLINE void dot3_add_lanes(real *out, const real *in, const void *data) {
-    (void)data;
-    out[0] = in[6] + in[0] * in[3] + in[1] * in[4] + in[2] * in[5];
-}
+/* These are bound by their loads, and the first vector is mostly uniform: it gets its own loop. */
+#define PRODUCTS(name, inputs)                                                                     \
+    static void run_##name(BLOCK_PARAMETERS) {                                                     \
+        (void)banks;                                                                               \
+        static const int given = inputs;                                                           \
+        uint32_t varies = !IS_GROUPED;                                                             \
+        for (int k = 0; k < given / 2; k++)                                                        \
+            varies |= instruction->in[k].step;                                                     \
+        if (varies)                                                                                \
+            for_each_vector(instruction, file, count, (Shape){1, given, IS_GROUPED, 0},            \
+                            products_lanes, &given);                                               \
+        else                                                                                       \
+            for_each_vector(instruction, file, count, (Shape){1, given, true, given / 2},          \
+                            products_lanes, &given);                                               \
+    }
+PRODUCTS(mul_add, 3)
+PRODUCTS(dot2, 4)
+PRODUCTS(dot2_add, 5)
+PRODUCTS(dot3, 6)
+PRODUCTS(dot3_add, 7)
 
 INLINE void cross_lanes(real *out, const real *in, const void *data) {
     (void)data;
@@ -55,14 +74,20 @@ INLINE void pow_lanes(real *out, const real *in, const void *data) {
     out[0] = real_pow(in[0], in[1]);
 }
 
+INLINE void positive_pow_lanes(real *out, const real *in, const void *data) {
+    (void)data;
+    out[0] = pow(in[0], in[1]);
+}
+
 INLINE void whole_power_lanes(real *out, const real *in, const void *exponent) {
-    uint32_t bits = *(const uint32_t *)exponent;
-    real square = in[0], product = bits & 1 ? square : real(1);
-    while (bits >>= 1) {
+    const uint32_t bits = *(const uint32_t *)exponent;
+    real square = in[0];
+    out[0] = bits & 1 ? square : real(1);
+    for (uint32_t bit = 2; bit <= 8; bit *= 2) {
         square *= square;
-        product = bits & 1 ? product * square : product;
+        if (bits & bit)
+            out[0] *= square;
     }
-    out[0] = product;
 }
 
 /* Exponents are mostly small whole numbers that all lanes share: multiplying is exact and quick. */
@@ -71,8 +96,15 @@ static void run_pow(BLOCK_PARAMETERS) {
     scalar exponent = LANE(file[instruction->in[1].offset], 0);
     bool small = instruction->in[1].step == 0 && exponent >= 0 && exponent <= 8;
     uint32_t whole = small ? (uint32_t)exponent : 0;
-    if (small && (scalar)whole == exponent)
-        for_each_vector(instruction, file, count, 1, 1, whole_power_lanes, &whole);
+    if (small && (scalar)whole == exponent) {
+        for_each_vector(instruction, file, count, (Shape){1, 1, IS_GROUPED, 0}, whole_power_lanes, &whole);
+        return;
+    }
+    mask negative = mask_of(false);
+    for (size_t i = 0; i < (size_t)count; i++)
+        negative |= file[instruction->in[0].offset + i * instruction->in[0].step] < 0;
+    if (any_lane(negative))
+        for_each_vector(instruction, file, count, (Shape){1, 2, false, 0}, pow_lanes, NULL);
     else
-        for_each_vector(instruction, file, count, 1, 2, pow_lanes, NULL);
+        for_each_vector(instruction, file, count, (Shape){1, 2, IS_GROUPED, 0}, positive_pow_lanes, NULL);
 }

@@ -10,28 +10,54 @@
 
 typedef void (*LaneFunction)(real *out, const real *in, const void *data);
 
-/* Reads a vector of every input before it writes any output, so that the two may share slots. */
-INLINE void for_each_vector(const Instruction *instruction, real *file, int count, int outputs,
-                            int inputs, LaneFunction function, const void *data) {
+/* Groups cost code, so only the vector tiers' float32, which draws pictures, has them. */
+enum { IS_GROUPED = BY_PRECISION(LANES > 1, false) };
+
+/* How an opcode's loop is compiled. */
+typedef struct {
+    int outputs, inputs;
+    bool grouped; /* GROUP vectors at a time, which hides latency and the cost of the loop */
+    int uniforms; /* so many first inputs are known to be uniform, and stay in registers */
+} Shape;
+
+/* Reads all its inputs before it writes any output, so that the two may share slots. */
+INLINE void run_vectors(Shape shape, int vectors, const real *uniforms, const real *const *from,
+                        real *const *to, int at, LaneFunction function, const void *data) {
+    real out[GROUP][MAX_OUTPUTS];
+    UNROLLED for (int i = 0; i < vectors; i++) {
+        real in[MAX_INPUTS] = {0};
+        UNROLLED for (int k = 0; k < shape.inputs; k++)
+            in[k] = k < shape.uniforms ? uniforms[k] : from[k][i];
+        function(out[i], in, data);
+    }
+    UNROLLED for (int k = 0; k < shape.outputs; k++)
+        UNROLLED for (int i = 0; i < vectors; i++)
+            to[k][at + i] = out[i][k];
+}
+
+INLINE void for_each_vector(const Instruction *instruction, real *file, int count, Shape shape,
+                            LaneFunction function, const void *data) {
     const real *from[MAX_INPUTS];
+    real uniforms[MAX_INPUTS], *to[MAX_OUTPUTS];
     size_t step[MAX_INPUTS];
-    real *to[MAX_OUTPUTS];
-    for (int k = 0; k < inputs; k++) {
+    for (int k = 0; k < shape.inputs; k++) {
         from[k] = file + instruction->in[k].offset;
         step[k] = instruction->in[k].step;
+        uniforms[k] = k < shape.uniforms ? *from[k] : real(0);
     }
-    for (int k = 0; k < outputs; k++)
+    for (int k = 0; k < shape.outputs; k++)
         to[k] = file + instruction->out[k];
 
-    for (int i = 0; i < count; i++) {
-        real in[MAX_INPUTS] = {0}, out[MAX_OUTPUTS];
-        for (int k = 0; k < inputs; k++) {
-            in[k] = *from[k];
+    int at = 0;
+    for (; shape.grouped && at + GROUP <= count; at += GROUP) {
+        run_vectors(shape, GROUP, uniforms, from, to, at, function, data);
+        for (int k = 0; k < shape.inputs; k++)
+            from[k] += GROUP * step[k];
+    }
+    ROLLED for (; at < count; at++) {
+        run_vectors(shape, 1, uniforms, from, to, at, function, data);
+        for (int k = 0; k < shape.inputs; k++)
             from[k] += step[k];
-        }
-        function(out, in, data);
-        for (int k = 0; k < outputs; k++)
-            to[k][i] = out[k];
     }
 }
 

@@ -10,17 +10,18 @@
 #include "shading/transfer.h"
 
 #define BLOCK(name, outputs, inputs, table)
-#define WIDE(name, outputs, inputs, kind)                                                       \
-    static void run_##name(BLOCK_PARAMETERS) {                                                  \
-        const Table *table = (kind) == TABLE_NONE ? NULL : table_at(banks, instruction->table); \
-        for_each_vector(instruction, file, count, outputs, inputs, name##_lanes, table);        \
+#define WIDE(name, outputs, inputs, kind)                                                          \
+    static void run_##name(BLOCK_PARAMETERS) {                                                     \
+        const Table *table = (kind) == TABLE_NONE ? NULL : table_at(banks, instruction->table);    \
+        const Shape shape = {outputs, inputs, IS_GROUPED && (kind) == TABLE_NONE, 0};              \
+        for_each_vector(instruction, file, count, shape, name##_lanes, table);                     \
     }
-#define SIMPLE(name, inputs, formula)                                       \
-    INLINE void name##_lanes(real *out, const real *in, const void *data) { \
-        real a = in[0], b = in[1], c = in[2], d = in[3];                    \
-        (void)a, (void)b, (void)c, (void)d, (void)data;                     \
-        out[0] = formula;                                                   \
-    }                                                                       \
+#define SIMPLE(name, inputs, formula)                                                              \
+    INLINE void name##_lanes(real *out, const real *in, const void *data) {                        \
+        real a = in[0], b = in[1], c = in[2], d = in[3];                                           \
+        (void)a, (void)b, (void)c, (void)d, (void)data;                                            \
+        out[0] = formula;                                                                          \
+    }                                                                                              \
     WIDE(name, 1, inputs, TABLE_NONE)
 #include "shading/opcode_table.h"
 
@@ -73,7 +74,8 @@ static void prepare(const Binding *binding, void *registers) {
 static void load_uniforms(const Binding *binding, void *registers) {
     real *file = registers;
     for (size_t i = 0; i < binding->program->setup.output_count; i++)
-        file[i] = real(binding->uniforms[i]);
+        for (size_t copy = 0; copy < GROUP; copy++)
+            file[i * GROUP + copy] = real(binding->uniforms[i]);
 }
 
 static void run(const Binding *binding, void *file, int vectors) {

@@ -20,9 +20,11 @@ typedef struct {
 } Slots;
 
 static Operand operand_at(const Slots *slots, size_t slot) {
-    if (!slots->has_registers || slot < slots->read_only)
+    if (!slots->has_registers)
         return (Operand){(uint32_t)slot, 0};
-    return (Operand){(uint32_t)(slots->read_only + (slot - slots->read_only) * REGISTER_PITCH), 1};
+    size_t uniforms = LESSER(slot, slots->read_only);
+    return (Operand){(uint32_t)(uniforms * GROUP + (slot - uniforms) * REGISTER_PITCH),
+                     slot >= slots->read_only};
 }
 
 static const char *decode_reads(Operand *operands, Words words, const Slots *slots) {

@@ -19,6 +19,7 @@ enum {
     MAX_SLOTS = 1 << 20,
     BLOCK_VECTORS = 16,                 /* a register's length: a few dozen of them stay in L1 */
     REGISTER_PITCH = BLOCK_VECTORS + 1, /* the gap spreads registers over the cache's sets */
+    GROUP = 4, /* vectors that an opcode takes at a time; a uniform has as many copies */
     MAX_VECTOR_BYTES = 64,
 };
 
@@ -44,7 +45,7 @@ typedef struct {
 
 extern const OpcodeInfo opcodes[OPCODE_COUNT];
 
-/* Where a value lies in the register file, in vectors. A uniform is one vector, with step 0. */
+/* Where a value lies in the register file, in vectors. A uniform has step 0. */
 typedef struct {
     uint32_t offset, step;
 } Operand;
@@ -111,7 +112,7 @@ INLINE size_t program_file_bytes(const Program *program) {
 }
 
 INLINE size_t program_input_offset(const Program *program, size_t input) {
-    return program->setup.output_count + input * REGISTER_PITCH;
+    return program->setup.output_count * GROUP + input * REGISTER_PITCH;
 }
 
 INLINE const Table *table_at(const Bank *banks, uint32_t address) {

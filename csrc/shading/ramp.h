@@ -67,7 +67,7 @@ INLINE void long_ramp_lanes(real *out, const real *in, const void *rows) {
 static void run_ramp(BLOCK_PARAMETERS) {
     const Rows *rows = &table_at(banks, instruction->table)->rows;
     if (rows->count > FEW_STOPS) {
-        for_each_vector(instruction, file, count, 3, 1, long_ramp_lanes, rows);
+        for_each_vector(instruction, file, count, (Shape){3, 1, false, 0}, long_ramp_lanes, rows);
         return;
     }
     ShortRamp ramp;
@@ -78,5 +78,5 @@ static void run_ramp(BLOCK_PARAMETERS) {
             ramp.stops[i][k] = REALS(row_numbers(rows)[4 * i + k]);
         ramp.inverse_widths[i] = inverse_width(ramp.stops[i ? i - 1 : 0][3], ramp.stops[i][3]);
     } while (++i < ramp.count);
-    for_each_vector(instruction, file, count, 3, 1, short_ramp_lanes, &ramp);
+    for_each_vector(instruction, file, count, (Shape){3, 1, false, 0}, short_ramp_lanes, &ramp);
 }

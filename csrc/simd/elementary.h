@@ -34,21 +34,25 @@ INLINE real real_exp2(real x) {
 }
 
 /* log(m) = 2 atanh((m - 1) / (m + 1)), for m within a factor of sqrt(2) of 1. */
-INLINE real real_log2(real x) {
+INLINE real log2_of_normal(real x) {
     real exponent, mantissa = split_exponent(x, &exponent);
-    mask high = mantissa > real(1.4142135623730951);
-    real nearest = select(high, 2, 1);
-    real t = (mantissa - nearest) / (mantissa + nearest);
+    real t = (mantissa - 1) / (mantissa + 1);
     real series = POLYNOMIAL(t * t, (2.88539008, 0.961798839, 0.576715186, 0.431717697),
                              (2.8853900817779268, 0.96179669392598973, 0.57707801634552023,
                               0.41219858584090053, 0.32059853491395986, 0.26233435250418302,
                               0.2209130842311768, 0.21365895694319269));
-    return series * t + select(high, exponent + 1, exponent);
+    return series * t + exponent;
 }
 
-/* For x >= 0, as in GLSL; x^0 is 1 even for x = 0. */
+INLINE real real_log2(real x) {
+    mask denormal = x < SMALLEST_NORMAL;
+    real scaled = select(denormal, x * (scalar)((integer)1 << MANTISSA_BITS), x);
+    return log2_of_normal(scaled) - select(denormal, MANTISSA_BITS, 0);
+}
+
+/* For x >= 0, as in GLSL, and a denormal x counts as 0; x^0 is 1 even for x = 0. */
 INLINE real power_of_positive(real x, real y) {
-    return select(y == 0, 1, real_exp2(y * real_log2(x)));
+    return select(y == 0, 1, real_exp2(y * log2_of_normal(x)));
 }
 
 /* As C's pow: a negative x needs a whole y. */

@@ -192,6 +192,21 @@ INLINE real real_sqrt(real x) {
 #endif
 }
 
+/* For normal, finite x. x86's estimate and one third-order step beat its divider, and are as good. */
+INLINE real inverse_sqrt(real x) {
+#if defined(X86) && !defined(PRECISION_F64)
+#ifdef TIER_AVX512
+    real estimate = X86(rsqrt14)(x);
+#else
+    real estimate = X86(rsqrt)(x);
+#endif
+    real error = 1 - x * estimate * estimate;
+    return estimate + estimate * error * (0.5f + 0.375f * error);
+#else
+    return 1 / real_sqrt(x);
+#endif
+}
+
 /* To the nearest whole number; a half goes to the even one. */
 INLINE real real_round(real x) {
 #if defined(TIER_AVX512)
@@ -238,22 +253,14 @@ INLINE real to_real(ints x) {
 #endif
 }
 
-/* x = mantissa * 2^exponent, with the mantissa in [1, 2). For zero, infinite, negative and NaN x,
- * exponent + log2(mantissa) is still log2(x). */
+/* x = mantissa * 2^exponent, with the mantissa within a factor of sqrt(2) of 1. For zero, infinite,
+ * negative and NaN x, exponent + log2(mantissa) is still log2(x). A denormal x counts as zero. */
 INLINE real split_exponent(real x, real *exponent) {
-#ifdef TIER_AVX512
-    *exponent = X86(getexp)(x);
-    return X86(getmant)(x, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_nan | _MM_MANT_SIGN_zero);
-#else
     const integer one = (integer)1 << MANTISSA_BITS;
-    mask denormal = x < SMALLEST_NORMAL;
-    ints bits = bits_of(select(denormal, x * (scalar)one, x));
-    real power = to_real(bits >> MANTISSA_BITS) -
-                 select(denormal, EXPONENT_BIAS + MANTISSA_BITS, EXPONENT_BIAS);
-    power = select(x > 0, power, select(x == 0, -INFINITY, NAN));
-    *exponent = select(x == INFINITY, x, power);
-    return from_bits((bits & (one - 1)) | bits_of(real(1)));
-#endif
+    ints power = (bits_of(x) - bits_of(real(0.70710678118654752))) >> MANTISSA_BITS;
+    real special = select(x < SMALLEST_NORMAL, select(x < 0, NAN, -INFINITY), x);
+    *exponent = select((x >= SMALLEST_NORMAL) & (x < INFINITY), to_real(power), special);
+    return from_bits(bits_of(x) - power * one);
 }
 
 /* x * 2^n, for whole n from 2 - EXPONENT_BIAS to EXPONENT_BIAS + 1. */

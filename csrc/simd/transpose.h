@@ -35,16 +35,53 @@ INLINE real load_quads(const float *base, const uint32_t *offsets) {
 }
 #endif
 
-/* Lane i of out[k] is the word at base[offsets[i] + k]. Offsets are unsigned, in words. */
+/* Where each lane's record lies, in memory: extracting lanes from a vector one by one is slower. */
+typedef struct {
+    uint32_t each[LANES];
+} Offsets;
+
+INLINE Offsets offsets_of(ints lanes) {
+    Offsets offsets;
+    if (sizeof offsets == sizeof lanes)
+        memcpy(&offsets, &lanes, sizeof offsets);
+    else
+        for (int lane = 0; lane < LANES; lane++)
+            offsets.each[lane] = (uint32_t)LANE(lanes, lane);
+    return offsets;
+}
+
+/* Lane i of out[k] is base[offsets[i] + k]. */
+INLINE void gather_floats_at(const float *base, const Offsets *offsets, real out[4]) {
+#ifdef TRANSPOSES_QUADS
+    real records[4];
+    for (int k = 0; k < 4; k++)
+        records[k] = load_quads(base, offsets->each + k);
+    transpose_quads(records, out);
+#else
+    scalar columns[4][LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        float record[4];
+        memcpy(record, base + offsets->each[lane], sizeof record);
+        for (int k = 0; k < 4; k++)
+            columns[k][lane] = record[k];
+    }
+    memcpy(out, columns, sizeof columns);
+#endif
+}
+
+INLINE void gather_floats(const float *base, ints lanes, real out[4]) {
+    Offsets offsets = offsets_of(lanes);
+#ifdef TRANSPOSES_QUADS
+    __asm__("" : "+m"(offsets));
+#endif
+    gather_floats_at(base, &offsets, out);
+}
+
+/* The same for records of whole numbers. */
 INLINE void gather_words(const void *base, ints offsets, ints out[4]) {
 #ifdef TRANSPOSES_QUADS
-    uint32_t each[LANES];
-    memcpy(each, &offsets, sizeof each);
-    __asm__("" : "+m"(each)); /* through memory: extracting lanes one by one is slower */
-    real records[4], columns[4];
-    for (int k = 0; k < 4; k++)
-        records[k] = load_quads(base, each + k);
-    transpose_quads(records, columns);
+    real columns[4];
+    gather_floats(base, offsets, columns);
     for (int k = 0; k < 4; k++)
         out[k] = bits_of(columns[k]);
 #else
@@ -68,23 +105,7 @@ INLINE void gather_scalars(const scalar *base, ints offsets, real out[4]) {
             columns[k][lane] = base[LANE(offsets, lane) + k];
     memcpy(out, columns, sizeof columns);
 #else
-    ints words[4];
-    gather_words(base, offsets, words);
-    for (int k = 0; k < 4; k++)
-        out[k] = from_bits(words[k]);
-#endif
-}
-
-/* The same for records of floats. */
-INLINE void gather_floats(const float *base, ints offsets, real out[4]) {
-#ifdef PRECISION_F64
-    scalar columns[4][LANES];
-    for (int lane = 0; lane < LANES; lane++)
-        for (int k = 0; k < 4; k++)
-            columns[k][lane] = base[LANE(offsets, lane) + k];
-    memcpy(out, columns, sizeof columns);
-#else
-    gather_scalars(base, offsets, out);
+    gather_floats(base, offsets, out);
 #endif
 }
 

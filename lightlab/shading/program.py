@@ -1,10 +1,10 @@
 """Compiles a graph to the bytecode that csrc/shading/program.h describes."""
 
 from array import array
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from lightlab import _core
+from lightlab.shading import fusion
 from lightlab.shading.graph import Value
 from lightlab.shading.scalars import Scalar, Scalars
 from lightlab.shading.stages import resolve_derivatives
@@ -12,14 +12,6 @@ from lightlab.shading.stages import resolve_derivatives
 Bank = tuple[bytes, tuple[_core.Table, ...]]
 NO_BANK: Bank = (b"", ())
 NO_BANKS = (NO_BANK,) * 4
-
-# (operation, which argument, that argument's operation): the opcode that does both.
-_FUSED = {
-    ("add", 0, "mul"): "mul_add", ("add", 1, "mul"): "mul_add",
-    ("add", 0, "dot3"): "dot3_add", ("add", 1, "dot3"): "dot3_add",
-    ("sub", 0, "mul"): "mul_sub", ("sub", 1, "mul"): "sub_mul",
-    ("where", 0, "lt"): "where_lt", ("where", 0, "le"): "where_le",
-}  # fmt: skip
 
 
 def compile_program(
@@ -32,8 +24,8 @@ def compile_program(
     """
     scalars = Scalars(resolve_derivatives(roots, has_pixels))
     nodes, varies = scalars.nodes, scalars.varies
-    _fuse(scalars)
-    live = _live(nodes, scalars.outputs)
+    fusion.fuse(scalars)
+    live = fusion.live(nodes, scalars.outputs)
     codes = {
         index: input_code(scalars.leaves[nodes[index].attr[0]], nodes[index].attr[1])
         for index in live
@@ -64,29 +56,6 @@ def _address(bank: int, index: int) -> int:
 
 def _words(numbers: Sequence[int]) -> bytes:
     return array("I", numbers).tobytes()
-
-
-def _live(nodes: Sequence[Scalar], outputs: Sequence[int]) -> list[int]:
-    needed = set(outputs)
-    for index in reversed(range(len(nodes))):
-        if index in needed:
-            needed.update(nodes[index].args)
-    return sorted(needed)
-
-
-def _fuse(scalars: Scalars) -> None:
-    """Merges an operation into its only reader, which saves a trip through memory."""
-    nodes = scalars.nodes
-    live = _live(nodes, scalars.outputs)
-    uses = Counter([arg for index in live for arg in nodes[index].args] + scalars.outputs)
-    for index in live:
-        op, args, _ = nodes[index]
-        for place, arg in enumerate(args):
-            fused = _FUSED.get((op, place, nodes[arg].op))
-            if fused and scalars.varies[arg] and (uses[arg] == 1 or op == "where"):
-                others = args[:place] + args[place + 1 :]
-                nodes[index] = Scalar(fused, nodes[arg].args + others, None)
-                break
 
 
 def _assemble(

@@ -14,7 +14,7 @@ _FOLDED: dict[str, Callable[..., float]] = {
     "lt": operator.lt, "le": operator.le, "eq": operator.eq, "ne": operator.ne,
 }  # fmt: skip
 _NEUTRAL = {"add": 0.0, "sub": 0.0, "mul": 1.0, "div": 1.0, "pow": 1.0}
-_OUTPUTS = {"sample": 4, "fetch": 4, "ramp": 3, "sh9": 3, "mip_level": 1, "shadow": 1}
+_OUTPUTS = {"sample": 4, "fetch": 4, "ramp": 3, "mip_level": 1, "shadow": 1}
 
 
 class Scalar(NamedTuple):
@@ -82,6 +82,19 @@ class Scalars:
             return self.emit("le", *args)
         return self._add(op, args)
 
+    def _scaled(self, index: int, scale: int, depth: int = 2) -> int | None:
+        """`index` times a uniform, if its own uniform factors can take that at no cost."""
+        op, args, _ = self.nodes[index]
+        if not self.varies[index]:
+            return self.emit("mul", index, scale)
+        if op == "mul" and self.varies[args[0]] != self.varies[args[1]]:
+            uniform, varying = sorted(args, key=self.varies.__getitem__)
+            return self.emit("mul", varying, self.emit("mul", uniform, scale))
+        if op == "add" and depth:
+            a, b = (self._scaled(arg, scale, depth - 1) for arg in args)
+            return None if a is None or b is None else self.emit("add", a, b)
+        return None
+
     def _results(self, op: str, args: Sequence[int], count: int, attr: Any = None) -> list[int]:
         whole = self._add(op, tuple(args), attr)
         return [whole] if count == 1 else [self._add("result", (whole,), k) for k in range(count)]
@@ -93,7 +106,8 @@ class Scalars:
 
     def _product(self, value: Value) -> list[int]:
         """Regroups a chain of products: uniforms run once, scalars once, vectors per component."""
-        factors, pending = [], list(value.args)
+        factors: list[Value] = []
+        pending = list(value.args)
         while pending:
             factor = pending.pop()
             chained = factor.op == "mul" and factor.varies and self._uses[factor.serial] == 1
@@ -101,6 +115,7 @@ class Scalars:
                 pending += factor.args
             else:
                 factors.append(factor)
+        is_private = all(self._uses[factor.serial] == 1 for factor in factors if factor.varies)
         components = []
         for k in range(value.width):
             groups: dict[int, int] = {}
@@ -108,6 +123,9 @@ class Scalars:
                 index = self._lowered[factor.serial][min(k, factor.width - 1)]
                 group = min(factor.width, 2) if factor.varies else 3
                 groups[group] = self.emit("mul", groups[group], index) if group in groups else index
+            if 3 in groups and len(groups) == 2 and is_private:
+                scaled = self._scaled(groups[min(groups)], groups[3])
+                groups = groups if scaled is None else {0: scaled}
             ordered = (groups[group] for group in sorted(groups))
             components.append(reduce(lambda a, b: self.emit("mul", a, b), ordered))
         return components
@@ -141,6 +159,12 @@ class Scalars:
                 return [self.emit("mul", index, scale) for index in flat]
             case "cross":
                 return self._results("cross", flat, 3)
+            case "sh9":
+                return self._results(op, [*flat, self.const(-math.inf)], 3, attr)
+            case "max" if value.args[0].op == "sh9" and value.args[1].width == 1:
+                lookup = value.args[0]  # its opcode has a floor of its own
+                normal = self._lowered[lookup.args[0].serial]
+                return self._results("sh9", [*normal, *args[1]], 3, lookup.attr)
             case _ if op in _OUTPUTS:
                 return self._results(op, flat, _OUTPUTS[op], attr)
         opcode = f"term_{attr}" if op == "term" else op
