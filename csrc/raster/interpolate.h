@@ -78,15 +78,29 @@ INLINE void find_slopes(const Vertex *const corners[3], double x, double y, Slop
 }
 
 /* Large triangles fill runs of vectors alone, and then nothing needs gathering. */
-INLINE void interpolate_one_face(Interpolation *job, const Tile *tile, int first, int end) {
+INLINE void interpolate_one_face(Interpolation *job, const Tile *tile, integer face_number, int first, int end) {
     const Draw *draw = job->draw;
-    const int32_t *face = draw->geometry->faces + 3 * (size_t)LANE(job->faces[first], 0);
+    const int32_t *face = draw->geometry->faces + 3 * (size_t)face_number;
     const Vertex *vertices[3];
     const float *corners[3];
     for (int k = 0; k < 3; k++) {
         size_t index = LESSER((uint32_t)face[k], draw->geometry->vertex_count - 1);
         vertices[k] = &draw->vertices[index];
         corners[k] = draw->varyings + index * draw->varying_pitch;
+    }
+    bool is_constant = true; /* as the normal of a floor or a wall is */
+    real *to = job->registers;
+    for (const uint32_t *code = job->first_varying; code < job->end; code++) {
+        const uint32_t varying = *code / PLACES - 1;
+        is_constant &= corners[0][varying] == corners[1][varying] && corners[0][varying] == corners[2][varying];
+    }
+    if (is_constant) {
+        for (const uint32_t *code = job->first_varying; code < job->end; code++, to += REGISTER_PITCH) {
+            const real value = REALS(corners[0][*code / PLACES - 1]);
+            for (int i = first; i < end; i++)
+                to[i] = value;
+        }
+        return;
     }
     const scalar x = LANE(job->x[first], 0), y = LANE(job->y[first], 0);
     Slope slopes[3];
@@ -100,7 +114,6 @@ INLINE void interpolate_one_face(Interpolation *job, const Tile *tile, int first
                                                 slope_at(slopes[2], dx, dy), place);
         }
     }
-    real *to = job->registers;
     for (const uint32_t *code = job->first_varying; code < job->end; code++, to += REGISTER_PITCH) {
         const uint32_t varying = *code / PLACES - 1;
         const scalar a = corners[0][varying], b = corners[1][varying] - a, c = corners[2][varying] - a;
@@ -201,6 +214,10 @@ INLINE void fill_raster_input(const Interpolation *job, const Tile *tile, uint32
         to[i] = code != INPUT_FRONT ? along[i] + origin : select((fragments[i] & (1 << COVERAGE_BITS)) == 0, 1, 0);
 }
 
+INLINE bool shows_only(ints fragments, integer face) {
+    return all_lanes((fragments >> FACE_SHIFT == face) | ((fragments & COVERAGE) == 0));
+}
+
 /* Each of the batch's vectors must hold at least one fragment. */
 static void interpolate(const Tile *tile, const Draw *draw, const Program *program,
                         const ints *fragments, const uint16_t *blocks, int count, real *file) {
@@ -223,27 +240,23 @@ static void interpolate(const Tile *tile, const Draw *draw, const Program *progr
     if (job.places >> AT_CORNER)
         weigh_corners(&job, count);
 
-    /* Bit i is set where vector i shows one face, the same as the vector before it. */
-    uint32_t continues = 0;
-    integer previous = NO_ID;
-    for (int i = 0; i < count; i++) {
-        const ints coverage = fragments[i] & COVERAGE;
-        const integer face = LANE(fragments[i], lowest_bit(lanes_of(coverage != 0))) >> (COVERAGE_BITS + 1);
-        job.faces[i] = int_select(coverage != 0, fragments[i] >> (COVERAGE_BITS + 1), face);
-        const bool alone = all_lanes(job.faces[i] == face);
-        continues |= (uint32_t)(alone & (face == previous)) << i;
-        previous = alone ? face : NO_ID;
-        if (tile->samples > 1 && !all_lanes(coverage == COVERAGE))
-            move_to_centroid(coverage, &job.x[i], &job.y[i]);
-    }
+    for (int i = 0; i < count && tile->samples > 1; i++)
+        if (!all_lanes((fragments[i] & COVERAGE) == COVERAGE))
+            move_to_centroid(fragments[i] & COVERAGE, &job.x[i], &job.y[i]);
+
     uint8_t mixed[BLOCK_VECTORS];
     int mixed_count = 0;
-    for (int first = 0, length; first < count; first += length) {
-        length = 1 + lowest_bit(~(continues >> (first + 1)));
-        if (length > 1)
-            interpolate_one_face(&job, tile, first, first + length);
-        else
+    for (int first = 0, end; first < count; first = GREATER(end, first + 1)) {
+        const mask present = (fragments[first] & COVERAGE) != 0;
+        const integer face = LANE(fragments[first], lowest_bit(lanes_of(present))) >> FACE_SHIFT;
+        for (end = first; end < count && shows_only(fragments[end], face);)
+            end++;
+        if (end - first > 1) {
+            interpolate_one_face(&job, tile, face, first, end);
+        } else {
+            job.faces[first] = int_select(present, fragments[first] >> FACE_SHIFT, face);
             mixed[mixed_count++] = (uint8_t)first;
+        }
     }
     if (mixed_count)
         interpolate_faces(&job, tile, mixed, mixed_count);

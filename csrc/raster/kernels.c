@@ -72,6 +72,7 @@ static bool draw_bins(Tile *tile, size_t index) {
             return false;
     }
     end_draw(tile, current);
+    tile->is_ending = true;
     shade_pending(tile);
     return true;
 }
@@ -85,6 +86,7 @@ static void draw_tile(void *context, size_t index, int worker) {
     tile->top = (int)index / frame->tile_columns * TILE_HEIGHT;
     tile->samples = frame->target.samples;
     tile->loaded = NULL;
+    tile->is_ending = false;
     tile->recording_end = frame->visibility ? &frame->visibility->tiles[index] : NULL;
     memset(tile->color_state, IS_BACKGROUND, sizeof tile->color_state);
     if (frame->replays)

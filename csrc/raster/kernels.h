@@ -36,6 +36,7 @@ typedef struct {
 typedef struct Recording {
     _Alignas(MAX_VECTOR_BYTES) struct Recording *next;
     uint32_t draw, count;
+    bool is_ending;
 } Recording;
 
 typedef struct {

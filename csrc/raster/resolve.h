@@ -12,32 +12,29 @@ INLINE real srgb_level(real linear) {
     return select(linear <= real(0.0031308), linear * real(12.92 * 255), upper);
 }
 
-INLINE ints to_bytes(const real color[4], bool encodes_srgb) {
-    ints word = INTS(0);
-    for (int channel = 0; channel < 4; channel++) {
-        real value = confine(color[channel], 0, 1);
-        value = encodes_srgb && channel != ALPHA ? srgb_level(value) : value * 255;
-        word |= to_ints(value + 0.5f) * (1 << 8 * channel);
-    }
-    return word;
-}
+/* The part of the target that a tile fills. */
+typedef struct {
+    Plane plane;
+    char *corner;
+    size_t pixel_bytes, pitch;
+    int width, height;
+    bool is_transparent, encodes_srgb;
+} Output;
 
-/* Samples blend premultiplied, but frames hold straight alpha. */
-INLINE void average_samples(const Tile *tile, int block, bool transparent, real color[4]) {
-    for (int channel = 0; channel < 4; channel++) {
-        color[channel] = tile->color[0][block][channel];
-        if (tile->color_state[block] == SAMPLES_DIFFER)
-            color[channel] = ((color[channel] + tile->color[1][block][channel]) +
-                              (tile->color[2][block][channel] + tile->color[3][block][channel])) *
-                             0.25f;
-    }
-    color[ALPHA] = transparent ? saturate(color[ALPHA]) : real(1);
-    for (int channel = 0; channel < ALPHA && transparent; channel++)
-        color[channel] /= select(color[ALPHA] > 0, color[ALPHA], 1);
-}
-
-INLINE size_t pixel_bytes(Plane plane) {
-    return plane == PLANE_COLOR ? 16 : plane == PLANE_STENCIL ? 1 : 4;
+INLINE Output output_of_tile(const Tile *tile, Plane plane) {
+    const Target *target = &tile->frame->target;
+    const size_t bytes = plane == PLANE_COLOR ? 16 : plane == PLANE_STENCIL ? 1 : 4;
+    const size_t pitch = (size_t)target->width * bytes;
+    return (Output){
+        .plane = plane,
+        .corner = (char *)target->pixels + (size_t)tile->top * pitch + (size_t)tile->left * bytes,
+        .pixel_bytes = bytes,
+        .pitch = pitch,
+        .width = LESSER(TILE_WIDTH, target->width - tile->left),
+        .height = LESSER(TILE_HEIGHT, target->height - tile->top),
+        .is_transparent = target->background[ALPHA] == 0,
+        .encodes_srgb = target->encodes_srgb,
+    };
 }
 
 /* A block's pixels, in rows, as the target holds them. */
@@ -45,64 +42,110 @@ typedef struct {
     real vectors[4];
 } Pixels;
 
-INLINE Pixels color_pixels(const real color[4], Plane plane, bool encodes_srgb) {
+/* Samples blend premultiplied, but frames hold straight alpha. */
+INLINE Pixels color_pixels(const Output *output, const real blended[4]) {
+    real color[4] = {blended[0], blended[1], blended[2], real(1)};
+    if (output->is_transparent) {
+        color[ALPHA] = confine(blended[ALPHA], 0, 1);
+        for (int channel = 0; channel < ALPHA; channel++)
+            color[channel] /= select(color[ALPHA] > 0, color[ALPHA], 1);
+    }
     Pixels pixels = {0};
-    if (plane == PLANE_COLOR)
+    if (output->plane == PLANE_COLOR) {
         interleave(color, pixels.vectors);
-    else
-        pixels.vectors[0] = from_bits(to_bytes(color, encodes_srgb));
+        return pixels;
+    }
+    ints word = to_ints(color[ALPHA] * 255 + 0.5f) * (1 << 24);
+    UNROLLED for (int channel = 0; channel < ALPHA; channel++) {
+        real value = confine(color[channel], 0, 1);
+        value = output->encodes_srgb ? srgb_level(value) + 0.5f : value * 255 + 0.5f;
+        word |= to_ints(value) * (1 << 8 * channel);
+    }
+    pixels.vectors[0] = from_bits(word);
     return pixels;
 }
 
-INLINE Pixels block_pixels(const Tile *tile, const Target *target, int block, Plane plane) {
+INLINE Pixels block_pixels(const Tile *tile, const Output *output, int block) {
     Pixels pixels = {0};
-    if (plane == PLANE_NEARNESS) {
+    if (output->plane == PLANE_NEARNESS) {
         pixels.vectors[0] = tile->nearness[block * tile->samples];
-    } else if (plane == PLANE_STENCIL) {
+    } else if (output->plane == PLANE_STENCIL) {
         for (int lane = 0; lane < LANES; lane++)
             ((uint8_t *)&pixels)[lane] = (uint8_t)LANE(tile->stencil[block * tile->samples], lane);
     } else {
         real color[4];
-        average_samples(tile, block, target->background[ALPHA] == 0, color);
-        pixels = color_pixels(color, plane, target->encodes_srgb);
+        for (int k = 0; k < 4; k++) {
+            color[k] = tile->color[0][block][k];
+            if (tile->color_state[block] == SAMPLES_DIFFER)
+                color[k] = ((color[k] + tile->color[1][block][k]) +
+                            (tile->color[2][block][k] + tile->color[3][block][k])) * 0.25f;
+        }
+        pixels = color_pixels(output, color);
     }
     return pixels;
 }
 
-INLINE void store_block(char *to, size_t pitch, const Pixels *pixels, size_t bytes, int width,
-                        int height) {
-    for (size_t row = 0; row < (size_t)height; row++)
-        memcpy(to + row * pitch, (const char *)pixels + row * BLOCK_WIDTH * bytes,
-               (size_t)width * bytes);
+NOINLINE void store_cut_block(char *to, size_t pitch, const Pixels *pixels, size_t bytes, int width, int height) {
+    for (int row = 0; row < height && width > 0; row++)
+        memcpy(to + (size_t)row * pitch, (const char *)pixels + (size_t)row * BLOCK_WIDTH * bytes, (size_t)width * bytes);
+}
+
+INLINE void store_block(const Output *output, int block, Pixels pixels) {
+    const int x = (int)((unsigned)block % BLOCK_COLUMNS) * BLOCK_WIDTH;
+    const int y = (int)((unsigned)block / BLOCK_COLUMNS) * BLOCK_HEIGHT;
+    const size_t bytes = output->pixel_bytes;
+    char *to = output->corner + (size_t)y * output->pitch + (size_t)x * bytes;
+    if (RARELY(x + BLOCK_WIDTH > output->width || y + BLOCK_HEIGHT > output->height)) {
+        const Pixels copy = pixels; /* so that whole blocks stay in registers */
+        store_cut_block(to, output->pitch, &copy, bytes, LESSER(BLOCK_WIDTH, output->width - x),
+                        LESSER(BLOCK_HEIGHT, output->height - y));
+        return;
+    }
+    UNROLLED for (size_t row = 0; row < BLOCK_HEIGHT; row++)
+        memcpy(to + row * output->pitch, (const char *)&pixels + row * BLOCK_WIDTH * bytes, BLOCK_WIDTH * bytes);
+}
+
+INLINE bool all_equal(const uint8_t states[BLOCK_COLUMNS], int state) {
+    int others = 0;
+    for (int column = 0; column < BLOCK_COLUMNS; column++)
+        others |= states[column] ^ state;
+    return !others;
+}
+
+/* Every pixel of `blank` is the same, so rows of them go out in whole vectors. */
+INLINE void store_blank_rows(const Output *output, int y, const Pixels *blank) {
+    const size_t bytes = (size_t)output->width * output->pixel_bytes;
+    const size_t step = GREATER(sizeof(real), output->pixel_bytes);
+    for (int row = y; row < LESSER(y + BLOCK_HEIGHT, output->height); row++) {
+        char *to = output->corner + (size_t)row * output->pitch;
+        size_t done = 0;
+        for (; done + step <= bytes; done += step)
+            memcpy(to + done, blank, step);
+        if (done < bytes)
+            memcpy(to + done, blank, bytes - done);
+    }
 }
 
 INLINE void resolve_plane(const Tile *tile, bool empty, Plane plane) {
-    const Target target = tile->frame->target;
+    const Output output = output_of_tile(tile, plane);
     const bool is_color = plane == PLANE_COLOR || plane == PLANE_COLOR_BYTES;
-    const size_t bytes = pixel_bytes(plane), pitch = (size_t)target.width * bytes;
-    const int width = LESSER(TILE_WIDTH, target.width - tile->left);
-    const int height = LESSER(TILE_HEIGHT, target.height - tile->top);
-    char *corner = (char *)target.pixels + (size_t)tile->top * pitch + (size_t)tile->left * bytes;
-
     real background[4];
     for (int channel = 0; channel < 4; channel++)
-        background[channel] = REALS(target.background[channel]);
-    const Pixels blank =
-        is_color ? color_pixels(background, plane, target.encodes_srgb) : (Pixels){0};
-    for (int y = 0; y < height; y += BLOCK_HEIGHT) {
-        int block = y / BLOCK_HEIGHT * BLOCK_COLUMNS;
-        for (int x = 0; x < width; x += BLOCK_WIDTH, block++) {
-            char *to = corner + (size_t)y * pitch + (size_t)x * bytes;
-            Pixels pixels = blank;
-            if (!empty && !(is_color && tile->color_state[block] == IS_BACKGROUND))
-                pixels = block_pixels(tile, &target, block, plane);
-            if (x + BLOCK_WIDTH <= width && y + BLOCK_HEIGHT <= height) {
-                store_block(to, pitch, &pixels, bytes, BLOCK_WIDTH, BLOCK_HEIGHT);
-            } else {
-                Pixels cut = pixels; /* a copy, so that whole blocks stay in registers */
-                store_block(to, pitch, &cut, bytes, LESSER(BLOCK_WIDTH, width - x),
-                            LESSER(BLOCK_HEIGHT, height - y));
-            }
+        background[channel] = REALS(tile->frame->target.background[channel]);
+    const Pixels blank = is_color ? color_pixels(&output, background) : (Pixels){0};
+
+    for (int y = 0, first = 0; y < output.height; y += BLOCK_HEIGHT, first += BLOCK_COLUMNS) {
+        if (empty || (is_color && all_equal(tile->color_state + first, IS_BACKGROUND))) {
+            store_blank_rows(&output, y, &blank);
+            continue;
+        }
+        if (is_color && all_equal(tile->color_state + first, IS_IN_TARGET))
+            continue;
+        for (int block = first; block < first + DIVIDE_UP(output.width, BLOCK_WIDTH); block++) {
+            if (is_color && tile->color_state[block] == IS_BACKGROUND)
+                store_block(&output, block, blank);
+            else if (!is_color || tile->color_state[block] != IS_IN_TARGET)
+                store_block(&output, block, block_pixels(tile, &output, block));
         }
     }
 }

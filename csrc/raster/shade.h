@@ -5,9 +5,9 @@
  */
 #pragma once
 
-#include "raster/blend.h"
 #include "raster/depth_stencil.h"
 #include "raster/interpolate.h"
+#include "raster/resolve.h"
 #include "raster/vertices.h"
 
 INLINE bool is_deferred(const Draw *draw) {
@@ -28,26 +28,68 @@ static const real *run_stage(Tile *tile, const Draw *draw, int stage, const ints
     return file;
 }
 
-INLINE void write_colors(Tile *tile, const Draw *draw, bool opaque, const real *file,
-                         const ints *fragments, const uint16_t *blocks, int count) {
-    const State state = draw->state;
-    Operand outputs[4];
-    memcpy(outputs, draw->stages[COLOR].program->body.outputs, sizeof outputs);
-    for (int i = 0; i < count; i++) {
+/* A batch that has been shaded. */
+typedef struct {
+    const real *channels[4];
+    size_t steps[4];
+    const ints *fragments;
+    const uint16_t *blocks;
+    int count;
+} Shaded;
+
+INLINE void color_of(const Shaded *shaded, int i, real color[4]) {
+    for (int k = 0; k < 4; k++)
+        color[k] = shaded->channels[k][(size_t)i * shaded->steps[k]];
+}
+
+INLINE void write_to_tile(Tile *tile, const State *state, Writing writing, Shaded shaded) {
+    const Writer writer = writer_of(state, writing);
+    for (int i = 0; i < shaded.count; i++) {
         real color[4];
-        for (int k = 0; k < 4; k++)
-            color[k] = file[outputs[k].offset + (size_t)i * outputs[k].step];
-        write_block(tile, &state, opaque, blocks[i], fragments[i] & COVERAGE, color);
+        color_of(&shaded, i, color);
+        write_block(tile, &writer, shaded.blocks[i], shaded.fragments[i] & COVERAGE, color);
+    }
+}
+
+/* A block that is finished in one go skips the tile. */
+INLINE void write_to_target(Tile *tile, const State *state, Shaded shaded, Plane plane) {
+    const Writer writer = writer_of(state, REPLACES);
+    const Output output = output_of_tile(tile, plane);
+    const int whole = all_samples(tile->samples);
+    for (int i = 0; i < shaded.count; i++) {
+        const int block = shaded.blocks[i];
+        const ints coverage = shaded.fragments[i] & COVERAGE;
+        real color[4];
+        color_of(&shaded, i, color);
+        if (all_lanes(coverage == whole)) {
+            store_block(&output, block, color_pixels(&output, color));
+            tile->color_state[block] = IS_IN_TARGET;
+        } else {
+            write_block(tile, &writer, block, coverage, color);
+        }
     }
 }
 
 static void shade(Tile *tile, const Draw *draw, const ints *fragments, const uint16_t *blocks,
                   int count) {
     const real *file = run_stage(tile, draw, COLOR, fragments, blocks, count);
-    if (is_opaque(&draw->state))
-        write_colors(tile, draw, true, file, fragments, blocks, count);
+    const State *state = &draw->state;
+    Shaded shaded = {.fragments = fragments, .blocks = blocks, .count = count};
+    for (int k = 0; k < 4; k++) {
+        const Operand output = draw->stages[COLOR].program->body.outputs[k];
+        shaded.channels[k] = file + output.offset;
+        shaded.steps[k] = output.step;
+    }
+    if (tile->is_ending && tile->frame->target.plane == PLANE_COLOR)
+        write_to_target(tile, state, shaded, PLANE_COLOR);
+    else if (tile->is_ending)
+        write_to_target(tile, state, shaded, PLANE_COLOR_BYTES);
+    else if (is_opaque(state))
+        write_to_tile(tile, state, REPLACES, shaded);
+    else if (blends_by_alpha(state))
+        write_to_tile(tile, state, BLENDS_BY_ALPHA, shaded);
     else
-        write_colors(tile, draw, false, file, fragments, blocks, count);
+        write_to_tile(tile, state, WRITES_ANYHOW, shaded);
 }
 
 /* Keeps a batch for relighting. A frame too deep in blended layers is not worth its memory. */
@@ -62,7 +104,7 @@ static void record(Tile *tile, const Draw *draw, const Batch *batch) {
         frame->records = false;
         return;
     }
-    *recording = (Recording){NULL, (uint32_t)(draw - frame->draws), (uint32_t)count};
+    *recording = (Recording){NULL, (uint32_t)(draw - frame->draws), (uint32_t)count, tile->is_ending};
     ints *fragments = memcpy(recording + 1, batch->fragments, count * sizeof(ints));
     memcpy(fragments + count, batch->blocks, count * sizeof(uint16_t));
     *tile->recording_end = recording;
@@ -72,6 +114,7 @@ static void record(Tile *tile, const Draw *draw, const Batch *batch) {
 static void replay(Tile *tile, const Recording *recording) {
     for (; recording; recording = recording->next) {
         const ints *fragments = (const ints *)(recording + 1);
+        tile->is_ending = recording->is_ending;
         shade(tile, &tile->frame->draws[recording->draw], fragments,
               (const uint16_t *)(fragments + recording->count), (int)recording->count);
     }

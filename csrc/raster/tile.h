@@ -16,7 +16,7 @@ enum {
 };
 
 /* A fragment is one triangle at one pixel: (2 * face + back) << COVERAGE_BITS | its samples. */
-enum { COVERAGE_BITS = MAX_SAMPLES, COVERAGE = (1 << COVERAGE_BITS) - 1 };
+enum { COVERAGE_BITS = MAX_SAMPLES, COVERAGE = (1 << COVERAGE_BITS) - 1, FACE_SHIFT = COVERAGE_BITS + 1 };
 
 /* Fragments of one draw that will run through a program together. */
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
 } Pending;
 
 /* How many of a block's colour samples are stored. */
-enum { IS_BACKGROUND, SAMPLES_AGREE, SAMPLES_DIFFER };
+enum { IS_BACKGROUND, SAMPLES_AGREE, SAMPLES_DIFFER, IS_IN_TARGET };
 
 typedef struct {
     real nearness[BLOCKS * MAX_SAMPLES]; /* these three: [block * samples + sample] */
@@ -57,6 +57,7 @@ typedef struct {
 
     Frame *frame;
     int worker, left, top, samples;
+    bool is_ending; /* nothing will be drawn over what is shaded now */
     const Binding *loaded; /* whose uniforms are in the worker's registers */
     Recording **recording_end;
 } Tile;

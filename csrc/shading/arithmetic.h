@@ -101,8 +101,8 @@ static void run_pow(BLOCK_PARAMETERS) {
         return;
     }
     mask negative = mask_of(false);
-    for (size_t i = 0; i < (size_t)count; i++)
-        negative |= file[instruction->in[0].offset + i * instruction->in[0].step] < 0;
+    for (int i = 0; i < count; i++)
+        negative |= input_at(instruction, file, 0, i) < 0;
     if (any_lane(negative))
         for_each_vector(instruction, file, count, (Shape){1, 2, false, 0}, pow_lanes, NULL);
     else

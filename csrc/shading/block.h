@@ -61,6 +61,10 @@ INLINE void for_each_vector(const Instruction *instruction, real *file, int coun
     }
 }
 
+INLINE real input_at(const Instruction *instruction, const real *file, int input, int vector) {
+    return file[instruction->in[input].offset + (size_t)vector * instruction->in[input].step];
+}
+
 INLINE const scalar *row_numbers(const Rows *rows) {
     return BY_PRECISION(rows->f32, rows->f64);
 }

@@ -63,6 +63,7 @@ BLOCK(sh9, 3, 4, TABLE_ROWS)
 BLOCK(ramp, 3, 1, TABLE_ROWS)
 WIDE(fetch, 4, 1, TABLE_ROWS)
 WIDE(mip_level, 1, 4, TABLE_IMAGE)
-WIDE(sample, 4, 4, TABLE_IMAGE)
+BLOCK(sample, 4, 4, TABLE_IMAGE)
+BLOCK(sample_rgb, 3, 4, TABLE_IMAGE)
 WIDE(shadow, 1, 3, TABLE_DEPTH)
 // clang-format on

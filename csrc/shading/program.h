@@ -17,7 +17,7 @@ enum {
     MAX_OUTPUTS = 4,
     MAX_INPUTS = 8,
     MAX_SLOTS = 1 << 20,
-    BLOCK_VECTORS = 16,                 /* a register's length: a few dozen of them stay in L1 */
+    BLOCK_VECTORS = 32,                 /* a register's length: a few dozen of them stay in L1 */
     REGISTER_PITCH = BLOCK_VECTORS + 1, /* the gap spreads registers over the cache's sets */
     GROUP = 4, /* vectors that an opcode takes at a time; a uniform has as many copies */
     MAX_VECTOR_BYTES = 64,

@@ -22,15 +22,18 @@ INLINE real horner(real x, const double *coefficients, size_t count) {
 
 /* Results too small to be normal are 0: denormals would slow whatever comes next. */
 INLINE real real_exp2(real x) {
-    const scalar lowest = 2 - EXPONENT_BIAS, highest = EXPONENT_BIAS + 1;
-    real bounded = min(max(x, lowest), highest);
-    real whole = real_round(bounded), f = bounded - whole;
+    /* Adding `shift` rounds to a whole number, and leaves the exponent of `half` in the low bits. */
+    const integer one = (integer)1 << MANTISSA_BITS;
+    const scalar shift = (scalar)(one + EXPONENT_BIAS - 1);
+    real bounded = min(max(x, 1 - EXPONENT_BIAS), EXPONENT_BIAS + 1);
+    real shifted = bounded + shift, f = bounded - (shifted - shift);
+    real half = from_bits(bits_of(shifted) * one);
     real slope = POLYNOMIAL(
         f, (0.693147188, 0.240226508, 0.0555035711, 9.61808256e-3, 1.33908634e-3, 1.54531629e-4),
         (0.69314718055994531, 0.24022650695910098, 0.055504108664821594, 9.6181291076068885e-3,
          1.3333558146416935e-3, 1.540353044173605e-4, 1.5252733829836118e-5, 1.321544258792169e-6,
          1.0178062445845774e-7, 7.0725859492692237e-9, 4.4549605981865184e-10));
-    return select(x < lowest, 0, scale_exponent(slope * f + 1, whole));
+    return (slope * (f + f) + 2) * half;
 }
 
 /* log(m) = 2 atanh((m - 1) / (m + 1)), for m within a factor of sqrt(2) of 1. */
@@ -47,7 +50,7 @@ INLINE real log2_of_normal(real x) {
 INLINE real real_log2(real x) {
     mask denormal = x < SMALLEST_NORMAL;
     real scaled = select(denormal, x * (scalar)((integer)1 << MANTISSA_BITS), x);
-    return log2_of_normal(scaled) - select(denormal, MANTISSA_BITS, 0);
+    return select(x < 0, NAN, log2_of_normal(scaled) - select(denormal, MANTISSA_BITS, 0));
 }
 
 /* For x >= 0, as in GLSL, and a denormal x counts as 0; x^0 is 1 even for x = 0. */

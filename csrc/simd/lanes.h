@@ -253,23 +253,11 @@ INLINE real to_real(ints x) {
 #endif
 }
 
-/* x = mantissa * 2^exponent, with the mantissa within a factor of sqrt(2) of 1. For zero, infinite,
- * negative and NaN x, exponent + log2(mantissa) is still log2(x). A denormal x counts as zero. */
+/* x = mantissa * 2^exponent, for x >= 0, with the mantissa within a factor of sqrt(2) of 1. For zero,
+ * infinite and NaN x, exponent + log2(mantissa) is still log2(x). A denormal x counts as zero. */
 INLINE real split_exponent(real x, real *exponent) {
-    const integer one = (integer)1 << MANTISSA_BITS;
     ints power = (bits_of(x) - bits_of(real(0.70710678118654752))) >> MANTISSA_BITS;
-    real special = select(x < SMALLEST_NORMAL, select(x < 0, NAN, -INFINITY), x);
-    *exponent = select((x >= SMALLEST_NORMAL) & (x < INFINITY), to_real(power), special);
-    return from_bits(bits_of(x) - power * one);
-}
-
-/* x * 2^n, for whole n from 2 - EXPONENT_BIAS to EXPONENT_BIAS + 1. */
-INLINE real scale_exponent(real x, real n) {
-#ifdef TIER_AVX512
-    return X86(scalef)(x, n);
-#else
-    /* Adding 2^MANTISSA_BITS leaves a whole number in the low bits. */
-    const integer one = (integer)1 << MANTISSA_BITS;
-    return (x + x) * from_bits(bits_of(n + (scalar)(one + EXPONENT_BIAS - 1)) * one);
-#endif
+    real unless_finite = x * SMALLEST_NORMAL - 2 * EXPONENT_BIAS;
+    *exponent = select(x < SMALLEST_NORMAL, -INFINITY, max(unless_finite, to_real(power)));
+    return from_bits(bits_of(x) - power * ((integer)1 << MANTISSA_BITS));
 }

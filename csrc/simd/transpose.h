@@ -69,31 +69,42 @@ INLINE void gather_floats_at(const float *base, const Offsets *offsets, real out
 #endif
 }
 
-INLINE void gather_floats(const float *base, ints lanes, real out[4]) {
-    Offsets offsets = offsets_of(lanes);
-#ifdef TRANSPOSES_QUADS
-    __asm__("" : "+m"(offsets));
-#endif
-    gather_floats_at(base, &offsets, out);
-}
-
 /* The same for records of whole numbers. */
-INLINE void gather_words(const void *base, ints offsets, ints out[4]) {
+INLINE void gather_words_at(const void *base, const Offsets *offsets, ints out[4]) {
 #ifdef TRANSPOSES_QUADS
     real columns[4];
-    gather_floats(base, offsets, columns);
+    gather_floats_at(base, offsets, columns);
     for (int k = 0; k < 4; k++)
         out[k] = bits_of(columns[k]);
 #else
     integer columns[4][LANES];
     for (int lane = 0; lane < LANES; lane++) {
         int32_t record[4];
-        memcpy(record, (const int32_t *)base + (uint32_t)LANE(offsets, lane), sizeof record);
+        memcpy(record, (const int32_t *)base + offsets->each[lane], sizeof record);
         for (int k = 0; k < 4; k++)
             columns[k][lane] = record[k];
     }
     memcpy(out, columns, sizeof columns);
 #endif
+}
+
+INLINE void spill(Offsets *offsets, ints lanes) {
+    *offsets = offsets_of(lanes);
+#ifdef TRANSPOSES_QUADS
+    __asm__("" : "+m"(*offsets));
+#endif
+}
+
+INLINE void gather_floats(const float *base, ints lanes, real out[4]) {
+    Offsets offsets;
+    spill(&offsets, lanes);
+    gather_floats_at(base, &offsets, out);
+}
+
+INLINE void gather_words(const void *base, ints lanes, ints out[4]) {
+    Offsets offsets;
+    spill(&offsets, lanes);
+    gather_words_at(base, &offsets, out);
 }
 
 /* The same for records of this precision's numbers, with offsets in those numbers. */

@@ -79,6 +79,8 @@ def _assemble(
         op, args, attr = nodes[index]
         if op == "result":
             continue
+        if op == "sample" and (index, 3) not in results:
+            op = "sample_rgb"
         opcode, output_count, _ = _core.OPCODES[op]
         sources = [slots[arg] for arg in args]
         free += [
