@@ -92,10 +92,16 @@ static void bin_faces(void *context, size_t task, int worker) {
     const Binner binner = {frame, &frame->workers[worker], (uint32_t)task};
     const integer count = (integer)LESSER(draw->geometry->face_count - span.first, TASK_FACES);
 
+    /* Indices are fetched well before their vertices, so that the two need not wait for each other.
+     */
+    enum { AHEAD = 8 };
+    ints fetched[AHEAD][4];
     for (integer first = 0; first < count; first += LANES) {
-        ints faces = first + lane_numbers(), indices[4];
+        const ints faces = first + lane_numbers(), *indices = fetched[first / LANES % AHEAD];
+        for (int i = 0; i < AHEAD && first % (AHEAD * LANES) == 0; i++)
+            fetch_indices(draw->geometry,
+                          int_min(faces + i * LANES, count - 1) + (integer)span.first, fetched[i]);
         Triangles t;
-        fetch_indices(draw->geometry, int_min(faces, count - 1) + (integer)span.first, indices);
         fetch_triangles(draw, indices, &t);
         real left, right, top, bottom;
         pixel_range(&t, X, target->samples, 0, target->width - 1, &left, &right);

@@ -50,8 +50,10 @@ INLINE bool is_opaque(const State *state) {
 }
 
 INLINE bool needs_only_source_alpha(Blend blend) {
-    const unsigned factors = 1 << BY_ZERO | 1 << BY_ONE | 1 << BY_SOURCE_ALPHA | 1 << BY_INVERSE_SOURCE_ALPHA;
-    return blend.operation == BLEND_ADD && (factors >> (blend.source & 31) & factors >> (blend.target & 31) & 1);
+    const unsigned factors =
+        1 << BY_ZERO | 1 << BY_ONE | 1 << BY_SOURCE_ALPHA | 1 << BY_INVERSE_SOURCE_ALPHA;
+    return blend.operation == BLEND_ADD &&
+           (factors >> (blend.source & 31) & factors >> (blend.target & 31) & 1);
 }
 
 /* Glass and added light: each factor is a line in the source's alpha, and needs no branch. */
@@ -70,9 +72,11 @@ typedef struct {
 
 INLINE Writer writer_of(const State *state, Writing writing) {
     Writer writer = {.writing = writing, .state = state};
-    const int factors[4] = {state->color.source, state->color.target, state->alpha.source, state->alpha.target};
+    const int factors[4] = {state->color.source, state->color.target, state->alpha.source,
+                            state->alpha.target};
     for (int k = 0; k < 4 && writing == BLENDS_BY_ALPHA; k++) {
-        const int rises = factors[k] == BY_SOURCE_ALPHA, falls = factors[k] == BY_INVERSE_SOURCE_ALPHA;
+        const int rises = factors[k] == BY_SOURCE_ALPHA,
+                  falls = factors[k] == BY_INVERSE_SOURCE_ALPHA;
         writer.at_zero[k] = real(factors[k] == BY_ONE || falls);
         writer.slope[k] = real(rises - falls);
     }
@@ -86,10 +90,12 @@ INLINE void write_sample(const Writer *writer, mask covered, const real source[4
         real result = source[channel];
         if (writer->writing == BLENDS_BY_ALPHA) {
             const int k = channel == ALPHA ? 2 : 0;
-            result = result * (writer->at_zero[k] + writer->slope[k] * source[ALPHA]) +
-                     before[channel] * (writer->at_zero[k + 1] + writer->slope[k + 1] * source[ALPHA]);
+            result =
+                result * (writer->at_zero[k] + writer->slope[k] * source[ALPHA]) +
+                before[channel] * (writer->at_zero[k + 1] + writer->slope[k + 1] * source[ALPHA]);
         } else if (writer->writing == WRITES_ANYHOW && state->blends) {
-            result = blend_channel(channel == ALPHA ? state->alpha : state->color, source, before, channel);
+            result = blend_channel(channel == ALPHA ? state->alpha : state->color, source, before,
+                                   channel);
         }
         if (writer->writing != WRITES_ANYHOW || state->color_mask >> channel & 1)
             target[channel] = select(covered, result, before[channel]);

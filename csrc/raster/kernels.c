@@ -42,6 +42,7 @@ static const Bin *next_bin(const Bin **lists, int *count) {
         if (lists[i]->span < lists[earliest]->span)
             earliest = i;
     const Bin *bin = lists[earliest];
+    PREFETCH(bin->next);
     lists[earliest] = bin->next ? bin->next : lists[--*count];
     return bin;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "raster/pipeline.h"
+#include "shading/steady.h"
 
 enum {
     SUBPIXELS = 256,
@@ -43,6 +44,8 @@ typedef struct {
     _Alignas(64) Arena memory;
     void *file; /* registers, for any of the frame's programs */
     void *tile;
+    Steady steady;
+    void *steady_memory;
     BinList *bins; /* for each tile, in the order of their spans */
     size_t recorded_bytes;
 } Worker;

@@ -72,7 +72,7 @@ static bool going(const Rendering *r) {
 /* Numbers the triangles, and makes room for uniforms and for the workers. */
 static bool plan(Rendering *r) {
     Frame *frame = &r->frame;
-    size_t file_bytes = 0, triangles = 0;
+    size_t file_bytes = 0, code_bytes = 0, triangles = 0;
     for (Draw *draw = frame->draws; draw < frame->draws + frame->draw_count; draw++) {
         if (frame->target.plane > PLANE_COLOR_BYTES || !(draw->state.color_mask & ALL_CHANNELS))
             draw->stages[COLOR].program = NULL;
@@ -85,6 +85,7 @@ static bool plan(Rendering *r) {
             stage->uniforms =
                 take(r, &r->memory, stage->program->setup.output_count * sizeof(double));
             file_bytes = GREATER(file_bytes, program_file_bytes(stage->program));
+            code_bytes = GREATER(code_bytes, steady_bytes(stage->program));
         }
         draw->first_id = (int32_t)(2 * triangles);
         triangles += draw->geometry->face_count;
@@ -97,6 +98,7 @@ static bool plan(Rendering *r) {
         Worker *worker = &frame->workers[frame->worker_count];
         *worker = (Worker){0};
         worker->file = take(r, &worker->memory, file_bytes);
+        worker->steady_memory = take(r, &worker->memory, code_bytes);
         worker->tile = take(r, &worker->memory, r->tier->raster->tile_bytes);
         worker->bins = arena_zeros(&worker->memory, (size_t)frame->tile_count * sizeof(BinList));
         if (!worker->bins)

@@ -78,16 +78,19 @@ INLINE Pixels block_pixels(const Tile *tile, const Output *output, int block) {
             color[k] = tile->color[0][block][k];
             if (tile->color_state[block] == SAMPLES_DIFFER)
                 color[k] = ((color[k] + tile->color[1][block][k]) +
-                            (tile->color[2][block][k] + tile->color[3][block][k])) * 0.25f;
+                            (tile->color[2][block][k] + tile->color[3][block][k])) *
+                           0.25f;
         }
         pixels = color_pixels(output, color);
     }
     return pixels;
 }
 
-NOINLINE void store_cut_block(char *to, size_t pitch, const Pixels *pixels, size_t bytes, int width, int height) {
+NOINLINE void store_cut_block(char *to, size_t pitch, const Pixels *pixels, size_t bytes, int width,
+                              int height) {
     for (int row = 0; row < height && width > 0; row++)
-        memcpy(to + (size_t)row * pitch, (const char *)pixels + (size_t)row * BLOCK_WIDTH * bytes, (size_t)width * bytes);
+        memcpy(to + (size_t)row * pitch, (const char *)pixels + (size_t)row * BLOCK_WIDTH * bytes,
+               (size_t)width * bytes);
 }
 
 INLINE void store_block(const Output *output, int block, Pixels pixels) {
@@ -102,7 +105,8 @@ INLINE void store_block(const Output *output, int block, Pixels pixels) {
         return;
     }
     UNROLLED for (size_t row = 0; row < BLOCK_HEIGHT; row++)
-        memcpy(to + row * output->pitch, (const char *)&pixels + row * BLOCK_WIDTH * bytes, BLOCK_WIDTH * bytes);
+        memcpy(to + row * output->pitch, (const char *)&pixels + row * BLOCK_WIDTH * bytes,
+               BLOCK_WIDTH * bytes);
 }
 
 INLINE bool all_equal(const uint8_t states[BLOCK_COLUMNS], int state) {

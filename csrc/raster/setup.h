@@ -7,9 +7,9 @@
  * are at the first pixel of the block at `column` and `row`. */
 typedef struct {
     ints edges[3][MAX_SAMPLES], edge_dx[3], edge_dy[3];
-    real nearness, nearness_dx, nearness_dy;
-    ints column, row, last_column, last_row;
-    ints ids; /* 2 * face + back */
+    real nearness, nearness_dx, nearness_dy, sample_nearness[MAX_SAMPLES];
+    ints column, row, last_column, last_row, first_block;
+    ints ids, frame_ids; /* 2 * face + back, and that counted through the frame */
 } Setup;
 
 /* a * b + c * d + e needs 64 bits, but its size matters only near zero. There the wrapped 32-bit
@@ -39,7 +39,7 @@ INLINE void set_up_edge(Setup *setup, int edge, ints x, ints y, ints dx, ints dy
 
 /* `area` is twice the signed area, in square pixels; (x, y) is the first pixel. */
 INLINE void set_up_depth(Setup *setup, const State *state, const Triangles *t, real area, real x,
-                         real y) {
+                         real y, int samples) {
     real first[3], second[3];
     for (int k = X; k <= Z; k++) {
         first[k] = t->at[1][k] - t->at[0][k];
@@ -57,6 +57,8 @@ INLINE void set_up_depth(Setup *setup, const State *state, const Triangles *t, r
     setup->nearness = start;
     setup->nearness_dx = dx;
     setup->nearness_dy = dy;
+    for (int s = 0; s < samples && samples > 1; s++)
+        setup->sample_nearness[s] = dx * real(sample_x[s] / 8.0) + dy * real(sample_y[s] / 8.0);
 }
 
 /* Returns the lanes that may cover a sample of the tile. Others may hold anything. */
@@ -72,6 +74,7 @@ INLINE uint32_t set_up(Setup *setup, const Tile *tile, const State *state, const
     setup->row = (to_ints(top) - tile->top) >> lowest_bit(BLOCK_HEIGHT);
     setup->last_column = (to_ints(right) - tile->left) >> lowest_bit(BLOCK_WIDTH);
     setup->last_row = (to_ints(bottom) - tile->top) >> lowest_bit(BLOCK_HEIGHT);
+    setup->first_block = setup->row * BLOCK_COLUMNS + setup->column;
     ints first_x = tile->left + setup->column * BLOCK_WIDTH;
     ints first_y = tile->top + setup->row * BLOCK_HEIGHT;
 
@@ -94,7 +97,7 @@ INLINE uint32_t set_up(Setup *setup, const Tile *tile, const State *state, const
         to_real(x[1] - x[0]) * to_real(y[2] - y[0]) - to_real(x[2] - x[0]) * to_real(y[1] - y[0]);
     real exact = select(abs(estimate) < (scalar)(1 << 29), to_real(area), estimate);
     set_up_depth(setup, state, t, exact * (1.0f / (SUBPIXELS * SUBPIXELS)), to_real(first_x),
-                 to_real(first_y));
+                 to_real(first_y), samples);
 
     setup->ids = 2 * faces + int_select(clockwise, !state->mirrored, !!state->mirrored);
     mask faces_right =

@@ -8,27 +8,12 @@
 #include "raster/depth_stencil.h"
 #include "raster/interpolate.h"
 #include "raster/resolve.h"
-#include "raster/vertices.h"
 
 INLINE bool is_deferred(const Draw *draw) {
     return draw->stages[COLOR].program && is_opaque(&draw->state);
 }
 
-/* Runs one of the draw's fragment programs, and returns the registers. */
-static const real *run_stage(Tile *tile, const Draw *draw, int stage, const ints *fragments,
-                             const uint16_t *blocks, int count) {
-    const ShadingKernels *interpreter = tile->frame->interpreter;
-    const Binding *binding = &draw->stages[stage];
-    real *file = tile->frame->workers[tile->worker].file;
-    if (tile->loaded != binding)
-        interpreter->load_uniforms(binding, file);
-    tile->loaded = binding;
-    interpolate(tile, draw, binding->program, fragments, blocks, count, file);
-    interpreter->run(binding, file, count);
-    return file;
-}
-
-/* A batch that has been shaded. */
+/* A batch that has been through a program, and the program's outputs. */
 typedef struct {
     const real *channels[4];
     size_t steps[4];
@@ -37,9 +22,35 @@ typedef struct {
     int count;
 } Shaded;
 
+static Shaded run_stage(Tile *tile, const Draw *draw, int stage, const ints *fragments,
+                        const uint16_t *blocks, int count) {
+    const ShadingKernels *interpreter = tile->frame->interpreter;
+    const Binding *binding = &draw->stages[stage];
+    Worker *worker = &tile->frame->workers[tile->worker];
+    real *file = worker->file;
+    if (tile->loaded != binding)
+        interpreter->load_uniforms(binding, file);
+    tile->loaded = binding;
+    uint64_t steady = interpolate(tile, draw, binding->program, fragments, blocks, count, file);
+    const Code *code =
+        steady_code(&worker->steady, worker->steady_memory, binding->program, steady);
+    interpreter->run(code, binding->banks, file, count);
+
+    Shaded shaded = {.fragments = fragments, .blocks = blocks, .count = count};
+    for (size_t k = 0; k < code->output_count; k++) {
+        shaded.channels[k] = file + code->outputs[k].offset;
+        shaded.steps[k] = code->outputs[k].step;
+    }
+    return shaded;
+}
+
+INLINE real channel_of(const Shaded *shaded, int i, int channel) {
+    return shaded->channels[channel][(size_t)i * shaded->steps[channel]];
+}
+
 INLINE void color_of(const Shaded *shaded, int i, real color[4]) {
     for (int k = 0; k < 4; k++)
-        color[k] = shaded->channels[k][(size_t)i * shaded->steps[k]];
+        color[k] = channel_of(shaded, i, k);
 }
 
 INLINE void write_to_tile(Tile *tile, const State *state, Writing writing, Shaded shaded) {
@@ -72,14 +83,8 @@ INLINE void write_to_target(Tile *tile, const State *state, Shaded shaded, Plane
 
 static void shade(Tile *tile, const Draw *draw, const ints *fragments, const uint16_t *blocks,
                   int count) {
-    const real *file = run_stage(tile, draw, COLOR, fragments, blocks, count);
+    const Shaded shaded = run_stage(tile, draw, COLOR, fragments, blocks, count);
     const State *state = &draw->state;
-    Shaded shaded = {.fragments = fragments, .blocks = blocks, .count = count};
-    for (int k = 0; k < 4; k++) {
-        const Operand output = draw->stages[COLOR].program->body.outputs[k];
-        shaded.channels[k] = file + output.offset;
-        shaded.steps[k] = output.step;
-    }
     if (tile->is_ending && tile->frame->target.plane == PLANE_COLOR)
         write_to_target(tile, state, shaded, PLANE_COLOR);
     else if (tile->is_ending)
@@ -104,7 +109,8 @@ static void record(Tile *tile, const Draw *draw, const Batch *batch) {
         frame->records = false;
         return;
     }
-    *recording = (Recording){NULL, (uint32_t)(draw - frame->draws), (uint32_t)count, tile->is_ending};
+    *recording =
+        (Recording){NULL, (uint32_t)(draw - frame->draws), (uint32_t)count, tile->is_ending};
     ints *fragments = memcpy(recording + 1, batch->fragments, count * sizeof(ints));
     memcpy(fragments + count, batch->blocks, count * sizeof(uint16_t));
     *tile->recording_end = recording;
@@ -196,9 +202,9 @@ static void flush_unclipped(Tile *tile, const Draw *draw) {
     Batch *batch = &tile->unclipped.batch;
     if (!batch->count)
         return;
-    const real *file = run_stage(tile, draw, CLIP, batch->fragments, batch->blocks, batch->count);
+    const Shaded clip = run_stage(tile, draw, CLIP, batch->fragments, batch->blocks, batch->count);
     for (int i = 0; i < batch->count; i++) {
-        mask dropped = output_of(draw->stages[CLIP].program, file, 0, i) != 0;
+        mask dropped = channel_of(&clip, i, 0) != 0;
         batch->fragments[i] = int_select(dropped, 0, batch->fragments[i]);
     }
     for (int i = 0; i < batch->count; i++) {

@@ -16,7 +16,11 @@ enum {
 };
 
 /* A fragment is one triangle at one pixel: (2 * face + back) << COVERAGE_BITS | its samples. */
-enum { COVERAGE_BITS = MAX_SAMPLES, COVERAGE = (1 << COVERAGE_BITS) - 1, FACE_SHIFT = COVERAGE_BITS + 1 };
+enum {
+    COVERAGE_BITS = MAX_SAMPLES,
+    COVERAGE = (1 << COVERAGE_BITS) - 1,
+    FACE_SHIFT = COVERAGE_BITS + 1
+};
 
 /* Fragments of one draw that will run through a program together. */
 typedef struct {
@@ -44,6 +48,7 @@ enum { IS_BACKGROUND, SAMPLES_AGREE, SAMPLES_DIFFER, IS_IN_TARGET };
 
 typedef struct {
     real nearness[BLOCKS * MAX_SAMPLES]; /* these three: [block * samples + sample] */
+    real gap[16]; /* so that a block's nearness and ids do not share their low address bits */
     ints ids[BLOCKS * MAX_SAMPLES];
     ints stencil[BLOCKS * MAX_SAMPLES];
     real color[MAX_SAMPLES][BLOCKS][4];
@@ -57,7 +62,7 @@ typedef struct {
 
     Frame *frame;
     int worker, left, top, samples;
-    bool is_ending; /* nothing will be drawn over what is shaded now */
+    bool is_ending;        /* nothing will be drawn over what is shaded now */
     const Binding *loaded; /* whose uniforms are in the worker's registers */
     Recording **recording_end;
 } Tile;

@@ -16,8 +16,7 @@ INLINE void fetch_indices(const Geometry *geometry, ints faces, ints indices[4])
     gather_words(geometry->faces, 3 * faces, indices);
     const integer last = (integer)geometry->vertex_count - 1;
     for (int corner = 0; corner < 3; corner++)
-        indices[corner] =
-            int_select((indices[corner] < 0) | (indices[corner] > last), last, indices[corner]);
+        indices[corner] = unsigned_min(indices[corner], last);
 }
 
 INLINE void fetch_triangles(const Draw *draw, const ints indices[3], Triangles *triangles) {

@@ -10,10 +10,15 @@
 #define NOINLINE static __attribute__((noinline, unused))
 #define UNROLLED _Pragma("GCC unroll 8")
 #define ROLLED _Pragma("GCC unroll 1")
+#define PREFETCH(address) __builtin_prefetch(address)
 #define RARELY(condition) __builtin_expect(condition, 0)
 
 INLINE int lowest_bit(uint32_t bits) {
     return __builtin_ctz(bits);
+}
+
+INLINE int lowest_bit64(uint64_t bits) {
+    return __builtin_ctzll(bits);
 }
 #else
 #include <intrin.h>
@@ -21,11 +26,18 @@ INLINE int lowest_bit(uint32_t bits) {
 #define NOINLINE static __declspec(noinline)
 #define UNROLLED
 #define ROLLED
+#define PREFETCH(address) (void)(address)
 #define RARELY(condition) (condition)
 
 INLINE int lowest_bit(uint32_t bits) {
     unsigned long index;
     _BitScanForward(&index, bits);
+    return (int)index;
+}
+
+INLINE int lowest_bit64(uint64_t bits) {
+    unsigned long index;
+    _BitScanForward64(&index, bits);
     return (int)index;
 }
 #endif

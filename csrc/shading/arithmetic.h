@@ -36,19 +36,19 @@ INLINE void products_lanes(real *out, const real *in, const void *inputs) {
 }
 
 /* These are bound by their loads, and the first vector is mostly uniform: it gets its own loop. */
-#define PRODUCTS(name, inputs)                                                                     \
-    static void run_##name(BLOCK_PARAMETERS) {                                                     \
-        (void)banks;                                                                               \
-        static const int given = inputs;                                                           \
-        uint32_t varies = !IS_GROUPED;                                                             \
-        for (int k = 0; k < given / 2; k++)                                                        \
-            varies |= instruction->in[k].step;                                                     \
-        if (varies)                                                                                \
-            for_each_vector(instruction, file, count, (Shape){1, given, IS_GROUPED, 0},            \
-                            products_lanes, &given);                                               \
-        else                                                                                       \
-            for_each_vector(instruction, file, count, (Shape){1, given, true, given / 2},          \
-                            products_lanes, &given);                                               \
+#define PRODUCTS(name, inputs)                                                            \
+    static void run_##name(BLOCK_PARAMETERS) {                                            \
+        (void)banks;                                                                      \
+        static const int given = inputs;                                                  \
+        uint32_t varies = !IS_GROUPED;                                                    \
+        for (int k = 0; k < given / 2; k++)                                               \
+            varies |= instruction->in[k].step;                                            \
+        if (varies)                                                                       \
+            for_each_vector(instruction, file, count, (Shape){1, given, IS_GROUPED, 0},   \
+                            products_lanes, &given);                                      \
+        else                                                                              \
+            for_each_vector(instruction, file, count, (Shape){1, given, true, given / 2}, \
+                            products_lanes, &given);                                      \
     }
 PRODUCTS(mul_add, 3)
 PRODUCTS(dot2, 4)
@@ -67,6 +67,11 @@ INLINE void normalize3_lanes(real *out, const real *in, const void *data) {
     real scale = inverse_length(dot(in, in));
     for (int k = 0; k < 3; k++)
         out[k] = in[k] * scale;
+}
+
+INLINE void halfway_lanes(real *out, const real *in, const void *data) {
+    const real sum[3] = {in[0] + in[3], in[1] + in[4], in[2] + in[5]};
+    normalize3_lanes(out, sum, data);
 }
 
 INLINE void pow_lanes(real *out, const real *in, const void *data) {
@@ -97,7 +102,8 @@ static void run_pow(BLOCK_PARAMETERS) {
     bool small = instruction->in[1].step == 0 && exponent >= 0 && exponent <= 8;
     uint32_t whole = small ? (uint32_t)exponent : 0;
     if (small && (scalar)whole == exponent) {
-        for_each_vector(instruction, file, count, (Shape){1, 1, IS_GROUPED, 0}, whole_power_lanes, &whole);
+        for_each_vector(instruction, file, count, (Shape){1, 1, IS_GROUPED, 0}, whole_power_lanes,
+                        &whole);
         return;
     }
     mask negative = mask_of(false);
@@ -106,5 +112,6 @@ static void run_pow(BLOCK_PARAMETERS) {
     if (any_lane(negative))
         for_each_vector(instruction, file, count, (Shape){1, 2, false, 0}, pow_lanes, NULL);
     else
-        for_each_vector(instruction, file, count, (Shape){1, 2, IS_GROUPED, 0}, positive_pow_lanes, NULL);
+        for_each_vector(instruction, file, count, (Shape){1, 2, IS_GROUPED, 0}, positive_pow_lanes,
+                        NULL);
 }

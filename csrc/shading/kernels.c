@@ -10,18 +10,18 @@
 #include "shading/transfer.h"
 
 #define BLOCK(name, outputs, inputs, table)
-#define WIDE(name, outputs, inputs, kind)                                                          \
-    static void run_##name(BLOCK_PARAMETERS) {                                                     \
-        const Table *table = (kind) == TABLE_NONE ? NULL : table_at(banks, instruction->table);    \
-        const Shape shape = {outputs, inputs, IS_GROUPED && (kind) == TABLE_NONE, 0};              \
-        for_each_vector(instruction, file, count, shape, name##_lanes, table);                     \
+#define WIDE(name, outputs, inputs, kind)                                                       \
+    static void run_##name(BLOCK_PARAMETERS) {                                                  \
+        const Table *table = (kind) == TABLE_NONE ? NULL : table_at(banks, instruction->table); \
+        const Shape shape = {outputs, inputs, IS_GROUPED && (kind) == TABLE_NONE, 0};           \
+        for_each_vector(instruction, file, count, shape, name##_lanes, table);                  \
     }
-#define SIMPLE(name, inputs, formula)                                                              \
-    INLINE void name##_lanes(real *out, const real *in, const void *data) {                        \
-        real a = in[0], b = in[1], c = in[2], d = in[3];                                           \
-        (void)a, (void)b, (void)c, (void)d, (void)data;                                            \
-        out[0] = formula;                                                                          \
-    }                                                                                              \
+#define SIMPLE(name, inputs, formula)                                       \
+    INLINE void name##_lanes(real *out, const real *in, const void *data) { \
+        real a = in[0], b = in[1], c = in[2], d = in[3];                    \
+        (void)a, (void)b, (void)c, (void)d, (void)data;                     \
+        out[0] = formula;                                                   \
+    }                                                                       \
     WIDE(name, 1, inputs, TABLE_NONE)
 #include "shading/opcode_table.h"
 
@@ -50,10 +50,11 @@ static void (*const operations[OPCODE_COUNT])(BLOCK_PARAMETERS) = {
 #include "shading/term_table.h"
 };
 
-static void execute(const Code *code, real *file, int count, const Bank *banks) {
+static void run(const Code *code, const Bank *banks, void *file, int vectors) {
     const Instruction *instruction = code->instructions, *end = instruction + code->length;
     for (; instruction < end; instruction++)
-        operations[instruction->opcode](BLOCK_ARGUMENTS);
+        operations[instruction->opcode](instruction, file, instruction->is_steady ? GROUP : vectors,
+                                        banks);
 }
 
 static void prepare(const Binding *binding, void *registers) {
@@ -66,7 +67,7 @@ static void prepare(const Binding *binding, void *registers) {
         const char *numbers = binding->banks[address % BANKS].numbers;
         *slot++ = REALS(read_element(numbers + address / BANKS * sizeof(double), ELEMENT_F64));
     }
-    execute(&program->setup, file, 1, binding->banks);
+    run(&program->setup, binding->banks, file, 1);
     for (size_t i = 0; i < program->setup.output_count; i++)
         binding->uniforms[i] = LANE(file[program->setup.outputs[i].offset], 0);
 }
@@ -78,10 +79,6 @@ static void load_uniforms(const Binding *binding, void *registers) {
             file[i * GROUP + copy] = real(binding->uniforms[i]);
 }
 
-static void run(const Binding *binding, void *file, int vectors) {
-    execute(&binding->program->body, file, vectors, binding->banks);
-}
-
 enum { BLOCK_SAMPLES = BLOCK_VECTORS * LANES };
 
 static void run_streams(const Binding *binding, void *file, const Stream *inputs,
@@ -89,7 +86,7 @@ static void run_streams(const Binding *binding, void *file, const Stream *inputs
     for (size_t end = start + count; start < end; start += BLOCK_SAMPLES) {
         size_t samples = LESSER(end - start, BLOCK_SAMPLES);
         load_inputs(binding->program, inputs, start, samples, file);
-        run(binding, file, (int)DIVIDE_UP(samples, LANES));
+        run(&binding->program->body, binding->banks, file, (int)DIVIDE_UP(samples, LANES));
         if (output)
             store_outputs(&binding->program->body, output, start, samples, file);
     }

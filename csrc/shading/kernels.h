@@ -13,8 +13,8 @@ typedef struct ShadingKernels {
     /* Puts the uniforms in the file, where they stay for any number of blocks. */
     void (*load_uniforms)(const Binding *binding, void *file);
 
-    /* Runs the body on `vectors` vectors of inputs that the caller has put in the file. */
-    void (*run)(const Binding *binding, void *file, int vectors);
+    /* Runs code on `vectors` vectors of inputs that the caller has put in the file. */
+    void (*run)(const Code *code, const Bank *banks, void *file, int vectors);
 
     /* Runs it on `count` samples of `inputs`, block by block. With no `output`, there must be one
      * block at most, and its results stay in the file. */

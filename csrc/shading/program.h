@@ -17,9 +17,11 @@ enum {
     MAX_OUTPUTS = 4,
     MAX_INPUTS = 8,
     MAX_SLOTS = 1 << 20,
-    BLOCK_VECTORS = 32,                 /* a register's length: a few dozen of them stay in L1 */
-    REGISTER_PITCH = BLOCK_VECTORS + 1, /* the gap spreads registers over the cache's sets */
-    GROUP = 4, /* vectors that an opcode takes at a time; a uniform has as many copies */
+    BLOCK_VECTORS = 32, /* a register's length: a few dozen of them stay in L1 */
+    GROUP = 4,          /* vectors that an opcode takes at a time; a uniform has as many copies */
+    /* After its vectors a register has room for a steady value. An odd pitch spreads registers over
+     * the cache's sets. */
+    REGISTER_PITCH = BLOCK_VECTORS + GROUP + 1,
     MAX_VECTOR_BYTES = 64,
 };
 
@@ -52,6 +54,7 @@ typedef struct {
 
 typedef struct {
     uint32_t opcode, table;
+    bool is_steady; /* see steady.h */
     uint32_t out[MAX_OUTPUTS];
     Operand in[MAX_INPUTS];
 } Instruction;

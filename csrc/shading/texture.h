@@ -13,7 +13,8 @@ INLINE void mip_level_lanes(real *out, const real *in, const void *table) {
         real u = in[2 * axis] * (scalar)top->width, v = in[2 * axis + 1] * (scalar)top->height;
         squared[axis] = u * u + v * v;
     }
-    /* A float's bits are its logarithm, but for a bend that a parabola undoes to 0.004 of a level. */
+    /* A float's bits are its logarithm, but for a bend that a parabola undoes to 0.004 of a level.
+     */
     const integer one = (integer)1 << MANTISSA_BITS;
     real rough = to_real(bits_of(max(squared[0], squared[1]))) * real(1.0 / one) - EXPONENT_BIAS;
     real part = rough - floor(rough);
@@ -28,7 +29,8 @@ INLINE real wrap_coordinate(real u, Wrap wrap) {
     return confine(u, 0, 1);
 }
 
-/* Where a vector of lookups reads in one level: pairs of texels in two rows, and each one's share. */
+/* Where a vector of lookups reads in one level: pairs of texels in two rows, and each one's share.
+ */
 typedef struct {
     Offsets rows[2];
     real weights[2][2];
@@ -53,7 +55,8 @@ INLINE void find_footprint(const Image *image, real u, real v, ints layer, ints 
         x = min(floor(u * width) + 1, width);
         y = min(floor(v * height) + 1, height);
     }
-    const real across = x - floor(x), above = (y - floor(y)) * share, shares[2] = {share - above, above};
+    const real across = x - floor(x), above = (y - floor(y)) * share,
+               shares[2] = {share - above, above};
     const ints pitch = layout[1] + 2;
     const ints texel = layout[0] + layer * layout[3] + to_ints(y) * pitch + to_ints(x);
     for (int row = 0; row < 2; row++) {
@@ -114,7 +117,8 @@ INLINE void sample_channels(int channels, BLOCK_PARAMETERS) {
         find_footprint(image, u, v, layer, to_ints(level), 1 - coarser, &found.levels[i][0]);
         found.has_coarser[i] = any_lane(coarser > 0);
         if (found.has_coarser[i])
-            find_footprint(image, u, v, layer, to_ints(real_ceil(level)), coarser, &found.levels[i][1]);
+            find_footprint(image, u, v, layer, to_ints(real_ceil(level)), coarser,
+                           &found.levels[i][1]);
     }
     if (image->is_float)
         filter_texels(image, true, channels, &found, instruction, file, count);

@@ -22,7 +22,8 @@ INLINE real horner(real x, const double *coefficients, size_t count) {
 
 /* Results too small to be normal are 0: denormals would slow whatever comes next. */
 INLINE real real_exp2(real x) {
-    /* Adding `shift` rounds to a whole number, and leaves the exponent of `half` in the low bits. */
+    /* Adding `shift` rounds to a whole number, and leaves the exponent of `half` in the low bits.
+     */
     const integer one = (integer)1 << MANTISSA_BITS;
     const scalar shift = (scalar)(one + EXPONENT_BIAS - 1);
     real bounded = min(max(x, 1 - EXPONENT_BIAS), EXPONENT_BIAS + 1);

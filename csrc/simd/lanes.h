@@ -110,6 +110,10 @@ INLINE uint32_t lanes_of(mask m) {
 #endif
 }
 
+INLINE mask lanes_mask(uint32_t lanes) {
+    return (INTS((integer)lanes) & lane_bits()) != 0;
+}
+
 INLINE bool any_lane(mask m) {
     return lanes_of(m) != 0;
 }
@@ -146,6 +150,15 @@ INLINE real real_select(mask m, real a, real b) {
 #define int_select(m, a, b) ints_select(m, INTS(a), INTS(b))
 #define int_min(a, b) int_select((a) < (b), a, b)
 #define int_max(a, b) int_select((a) > (b), a, b)
+
+/* For 32-bit lanes: a negative x counts as larger than any `limit`. */
+INLINE ints unsigned_min(ints x, integer limit) {
+#if defined(TIER_AVX2) && !defined(PRECISION_F64)
+    return (ints)_mm256_min_epu32((__m256i)x, _mm256_set1_epi32(limit));
+#else
+    return int_select((x < 0) | (x > limit), limit, x);
+#endif
+}
 
 /* min and max give their first argument if either is NaN: max(x, 0) keeps a NaN, and max(0, x)
  * drops it. */
@@ -192,7 +205,8 @@ INLINE real real_sqrt(real x) {
 #endif
 }
 
-/* For normal, finite x. x86's estimate and one third-order step beat its divider, and are as good. */
+/* For normal, finite x. x86's estimate and one third-order step beat its divider, and are as good.
+ */
 INLINE real inverse_sqrt(real x) {
 #if defined(X86) && !defined(PRECISION_F64)
 #ifdef TIER_AVX512
@@ -253,8 +267,9 @@ INLINE real to_real(ints x) {
 #endif
 }
 
-/* x = mantissa * 2^exponent, for x >= 0, with the mantissa within a factor of sqrt(2) of 1. For zero,
- * infinite and NaN x, exponent + log2(mantissa) is still log2(x). A denormal x counts as zero. */
+/* x = mantissa * 2^exponent, for x >= 0, with the mantissa within a factor of sqrt(2) of 1. For
+ * zero, infinite and NaN x, exponent + log2(mantissa) is still log2(x). A denormal x counts as
+ * zero. */
 INLINE real split_exponent(real x, real *exponent) {
     ints power = (bits_of(x) - bits_of(real(0.70710678118654752))) >> MANTISSA_BITS;
     real unless_finite = x * SMALLEST_NORMAL - 2 * EXPONENT_BIAS;

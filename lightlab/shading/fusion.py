@@ -41,13 +41,17 @@ def fuse(scalars: Scalars) -> None:
     def terms(index: int) -> _Terms:
         op, args, _ = nodes[index]
         count = _PRODUCTS[op]
-        return list(zip(args[:count], args[count : 2 * count], strict=True)), list(args[2 * count :])
+        return list(zip(args[:count], args[count : 2 * count], strict=True)), list(
+            args[2 * count :]
+        )
 
     def store(index: int, products: list[tuple[int, int]], addends: list[int]) -> bool:
         if len(addends) > 1 or not 0 < len(products) <= 3:
             return False
         # The interpreter has a quicker loop for uniform first factors.
-        first, second = zip(*(sorted(pair, key=varies.__getitem__) for pair in products), strict=True)
+        first, second = zip(
+            *(sorted(pair, key=varies.__getitem__) for pair in products), strict=True
+        )
         op = _SUMS[len(products), bool(addends)]
         nodes[index] = Scalar(op, (*first, *second, *addends), None)
         return True

@@ -99,6 +99,11 @@ class Scalars:
         whole = self._add(op, tuple(args), attr)
         return [whole] if count == 1 else [self._add("result", (whole,), k) for k in range(count)]
 
+    def _is_plain_sum(self, index: int) -> bool:
+        """Whether it is an addition that no product will be fused with."""
+        op, args, _ = self.nodes[index]
+        return op == "add" and all(self.nodes[arg].op not in ("mul", "add") for arg in args)
+
     def _dot(self, a: Sequence[int], b: Sequence[int]) -> int:
         terms = [self.emit("dot3", *a[:3], *b[:3])] if len(a) >= 3 else []
         terms += [self.emit("mul", a[k], b[k]) for k in range(3 * len(terms), len(a))]
@@ -152,6 +157,9 @@ class Scalars:
                 return [self._dot(*args)]
             case "length":
                 return [self.emit("sqrt", self._dot(flat, flat))]
+            case "normalize" if value.width == 3 and all(map(self._is_plain_sum, flat)):
+                a, b = zip(*(self.nodes[index].args for index in flat), strict=True)
+                return self._results("halfway", a + b, 3)
             case "normalize" if value.width == 3:
                 return self._results("normalize3", flat, 3)
             case "normalize":
