@@ -178,3 +178,5 @@ if not _typing.TYPE_CHECKING:
 
 
 _machine.start()
+if (_ipython := _sys.modules.get("IPython")) and (_shell := _ipython.get_ipython()):
+    _importlib.import_module("lightlab.unity.magic").register(_shell)

@@ -15,7 +15,7 @@ from lightlab.rendering.drawing import Drawing
 from lightlab.rendering.passes import Compiled, Pass
 from lightlab.shading.arrays import evaluate
 from lightlab.shading.functions import normalize, vec
-from lightlab.shading.graph import Value, symbol
+from lightlab.shading.graph import Value, lift, symbol
 from lightlab.shading.program import NO_BANKS
 from lightlab.shading.stages import FRONT, varying
 from lightlab.shading.trace import FRAME, MODEL, Trace, pack, uniform
@@ -43,8 +43,8 @@ def depth(drawing: Drawing) -> NDArray[np.float32]:
     slope, offset, divides, constant = uniform(FRAME, 14, 4)
     distance = (nearness * constant - offset) / (nearness * divides - slope)
     given = {"nearness": plane(drawing, np.float32)[..., None]}
-    root = np.where(nearness > 0, distance, np.inf)
-    return evaluate([root], given, (drawing.bank(), *NO_BANKS[1:]), np.float32)[..., 0]  # type: ignore[list-item]
+    root = lift(np.where(nearness > 0, distance, np.inf))
+    return evaluate([root], given, (drawing.bank(), *NO_BANKS[1:]), np.float32)[..., 0]
 
 
 def position(drawing: Drawing, depths: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -53,12 +53,14 @@ def position(drawing: Drawing, depths: NDArray[np.float32]) -> NDArray[np.float3
     eye, right, up, back = map(trace.uniform, (lens.eye, *lens.axes))
     distance, aside = symbol("depth"), symbol("x") * right + symbol("y") * up
     point = eye + (aside if lens.orthographic else aside * distance) - back * distance
-    given = {
+    given: dict[str, NDArray[Any]] = {
         "depth": depths[..., None],
         "x": ((2 * np.arange(width) + 1) / width - 1)[:, None] * lens.reach[0],
         "y": (1 - (2 * np.arange(height) + 1) / height)[:, None, None] * lens.reach[1],
     }
-    return evaluate([np.where(distance < np.inf, point, np.nan)], given, trace.banks(), np.float32)  # type: ignore[list-item]
+    return evaluate(
+        [lift(np.where(distance < np.inf, point, np.nan))], given, trace.banks(), np.float32
+    )
 
 
 def quantity(drawing: Drawing, name: str) -> NDArray[np.float32]:

@@ -38,11 +38,9 @@ class Drawing:
         self.lens = camera_lens(scene, size[0] / size[1])
         self._lights, background = scene.lights, scene.background
         self._backdrop = background if isinstance(background, Ambient) else None
-        plain = background is not None and not isinstance(background, Ambient)
-        self._clear = (
-            *(rgb(background, self.gamma) if plain else (0, 0, 0)),
-            background is not None,
-        )  # type: ignore[arg-type]
+        self._clear = 0.0, 0.0, 0.0, float(background is not None)
+        if background is not None and not isinstance(background, Ambient):
+            self._clear = (*rgb(background, self.gamma), 1.0)
         self._shadowed = [index for index, light in enumerate(self._lights) if light.shadows]
         self._around = rig.surroundings(
             scene.ambient, self._backdrop, self.gamma, len(self._lights), len(self._shadowed)

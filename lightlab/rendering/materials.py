@@ -85,7 +85,7 @@ class MaterialPasses:
 
     def _mesh(self, at: Callable[[Value], Value], facing: Value) -> Meanings:
         """What `s` holds before the material's inputs change it. `facing` is -1 on back faces."""
-        rig = self.rig
+        rig, depth = self.rig, at(-dot(self.offset, self.rig.back))
         return self._frame(at, at(_NORMAL), facing) | {
             "s.position": at(self.world),
             "s.object_position": at(space.POSITION),
@@ -95,7 +95,8 @@ class MaterialPasses:
             "s.front": facing > 0,
             "s.pixel": PIXEL,
             "s.screen_uv": PIXEL * (vec(1, -1) / rig.size) + vec(0, 1),
-            "s.depth": at(-dot(self.offset, rig.back)),
+            "s.depth": depth,
+            "s.pixel_size": (1 if rig.orthographic else depth) * (2 * rig.reach.y / rig.size.y),
             "s.time": rig.time,
             "s.view_right": rig.right,
             "s.view_up": rig.up,
@@ -104,7 +105,7 @@ class MaterialPasses:
 
     @staticmethod
     def _frame(at: Callable[[Value], Value], normal: Value, facing: Value) -> Meanings:
-        """The normal and the tangents. A normal map is read in the raw ones, as MikkTSpace bakes."""
+        """The normal and the tangents. Normal maps use the raw ones, as MikkTSpace bakes them."""
         tangent, sign = at(_TANGENT), lift(np.where(at(_TANGENT_SIGN) < 0, -1.0, 1.0))
         unit = normal if normal.op == "normalize" else normalize(normal)
         across = normalize(tangent - unit * dot(unit, tangent))

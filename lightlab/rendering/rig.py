@@ -102,7 +102,7 @@ class Layout(NamedTuple):
 
 
 class RigLight:
-    """One light, as graphs. An `offset` is a world position less the eye's, which keeps its digits."""
+    """One light, as graphs. An `offset` is a world position less the eye's: that keeps digits."""
 
     def __init__(self, layout: LightLayout, start: int, eye: Value, shadow: Any) -> None:
         self.kind, self.falloff = layout.kind, layout.falloff

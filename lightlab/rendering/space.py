@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lightlab.shading.functions import cross, dot, vec
-from lightlab.shading.graph import Value, symbol
+from lightlab.shading.graph import Value, lift, symbol
 from lightlab.shading.trace import OBJECT, uniform
 
 POSITION = symbol("mesh.position", 3)
@@ -41,7 +41,7 @@ _COFACTORS = [cross(TO_WORLD[(k + 1) % 3].xyz, TO_WORLD[(k + 2) % 3].xyz) for k 
 _DETERMINANT = dot(TO_WORLD[0].xyz, _COFACTORS[0])
 _TRANSLATION = vec(*(row.w for row in TO_WORLD))
 
-HANDEDNESS: Value = np.where(_DETERMINANT < 0, -1.0, 1.0)  # type: ignore[assignment]
+HANDEDNESS = lift(np.where(_DETERMINANT < 0, -1.0, 1.0))
 TO_OBJECT: Rows = [
     vec(column, -dot(column, _TRANSLATION)) / _DETERMINANT
     for column in (vec(*(row[k] for row in _COFACTORS)) for k in range(3))

@@ -11,7 +11,7 @@ from lightlab.base.arguments import Vector3
 from lightlab.base.frozen import Record
 
 # A little from the right and above, through a portrait lens: shapes read well, undistorted.
-DEFAULT_SIDE, DEFAULT_FOV, MARGIN = (0.3, 0.3, 1.0), 30.0, 1.12
+DEFAULT_SIDE, DEFAULT_FOV, MARGIN = (0.3, 0.38, 1.0), 30.0, 1.12
 
 
 class Camera(Record):
@@ -88,7 +88,7 @@ class Camera(Record):
         return cls(target + distance * axes[2], target, fov=fov)
 
     def orbit(self, yaw: float = 0.0, pitch: float = 0.0, *, zoom: float = 1.0) -> Self:
-        """A copy moved around its target by degrees to the right and up, and `zoom` times closer."""
+        """A copy moved around its target, by degrees right and up, and `zoom` times closer."""
         yaw, pitch = arguments.number("yaw", yaw), arguments.number("pitch", pitch)
         zoom = arguments.positive("zoom", zoom)
         right, _, back = np.array(self.axes)

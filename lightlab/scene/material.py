@@ -67,9 +67,10 @@ class Material(Shader):
     """A pixel is emission + Σ model(s, light) + indirect(s, ambient), then `final(s, rgb)`.
 
     Each input is a constant, a `Texture` or a function of `s`. `model=None` is unlit. `normal` is a
-    tangent-space map, or a function that gives a world normal. `clip` discards where it is negative.
-    `displace` is a world offset for each vertex; a scalar moves along the normal. `shading` is
-    "pixel", "vertex" or "flat". An `alpha` other than 1 blends, unless a `state` is given.
+    tangent-space map, or a function that gives a world normal. `clip` discards where it is
+    negative, or where a texture is under one half. `displace` is a world offset for each vertex; a
+    scalar moves along the normal. `shading` is "pixel", "vertex" or "flat". An `alpha` other than 1
+    blends, unless a `state` is given.
     """
 
     model: Model | None

@@ -1,8 +1,9 @@
 """Objects, and the scene that holds them."""
 
 import itertools
+import weakref
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import EllipsisType
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from lightlab.base import arguments, limits, vectors
 from lightlab.base.color import Color, color
 from lightlab.base.frozen import Frozen
-from lightlab.scene.camera import Camera
+from lightlab.scene.camera import DEFAULT_SIDE, Camera
 from lightlab.scene.lights import DirectionalLight, LightSource
 from lightlab.scene.material import Material, Shader
 from lightlab.scene.mesh import Mesh, as_mesh
@@ -30,6 +31,7 @@ SOFT_SKY = SH9(
 _IDENTITY = arguments.read_only(np.eye(4))
 _CORNERS = np.array(list(itertools.product((0, 1), repeat=3)))
 _CROWD = 100
+_DEFAULT_AXES = vectors.axes(DEFAULT_SIDE)
 
 
 class Object(Frozen):
@@ -76,7 +78,12 @@ class Object(Frozen):
 
     def to_world(self, points: NDArray[Any]) -> NDArray[np.float64]:
         """`(n, 3)` points of the mesh, in world space."""
-        return points @ self.transform[:3, :3].T + self.transform[:3, 3]
+        return _moved(points, self.transform)
+
+    @cached_property
+    def _placement(self) -> tuple[weakref.ref[Mesh], bytes]:
+        """Equal for objects that fill the same space. It does not keep the mesh alive."""
+        return weakref.ref(self.mesh), self.transform.tobytes()
 
     @cached_property
     def corners(self) -> NDArray[np.float64]:
@@ -88,6 +95,28 @@ class Object(Frozen):
         """The middle of that box."""
         x, y, z = ((self.corners[0] + self.corners[7]) / 2).tolist()
         return x, y, z
+
+
+@lru_cache(maxsize=8)
+def _framing(placements: tuple[tuple[weakref.ref[Mesh], bytes], ...], aspect: float) -> Camera:
+    """Frames the meshes' outermost vertices, or in a crowd their boxes."""
+    points = [np.zeros((0, 3))]
+    for reference, matrix in placements:
+        mesh = reference()
+        assert mesh is not None
+        outline = box_corners(mesh.bounds) if len(placements) > _CROWD else mesh.extremes
+        points.append(_moved(outline, np.frombuffer(matrix).reshape(4, 4)))
+    return Camera.framing(np.concatenate(points), aspect=aspect)
+
+
+@lru_cache(maxsize=8)
+def _key_light(axes: vectors.Axes) -> DirectionalLight:
+    # With the sky, the brightest side of a white object comes to about 1.
+    return DirectionalLight(np.dot(KEY_LIGHT, axes), intensity=0.85)
+
+
+def _moved(points: NDArray[Any], matrix: NDArray[np.float64]) -> NDArray[np.float64]:
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
 
 
 def box_corners(bounds: NDArray[Any]) -> NDArray[np.float64]:
@@ -104,16 +133,16 @@ def as_shader(material: Any) -> Shader:
     if isinstance(material, Model) or callable(material):
         return Material(material)
     raise TypeError(
-        f"material must be a Material, a model or a loaded shader, not {arguments.describe(material)}"
+        f"material must be a Material, a model or a shader, not {arguments.describe(material)}"
     )
 
 
 class Scene(Frozen):
     """Objects, their lights and a camera. What is left out is chosen to show the objects well.
 
-    `ambient` is a colour, an `SH9`, an `AmbientCube` or an `Environment`. Left out, it is a soft sky
-    if `lights` is left out too, and otherwise black. `background` is a colour, any kind of ambient,
-    or None for a transparent one. `color_space="gamma"` decodes and encodes nothing.
+    `ambient` is a colour, an `SH9`, an `AmbientCube` or an `Environment`. Left out, it is a soft
+    sky if `lights` is left out too, and otherwise black. `background` is a colour, any kind of
+    ambient, or None for a transparent one. `color_space="gamma"` decodes and encodes nothing.
     """
 
     objects: tuple[Object, ...]
@@ -166,24 +195,16 @@ class Scene(Frozen):
         """The camera of a picture that is `aspect` times as wide as it is high."""
         if self._given["camera"] is not None:
             return self._given["camera"]
-        if self.__dict__.get("_aspect") != aspect:
-            self._store(_framed=Camera.framing(self._outline, aspect=aspect), _aspect=aspect)
-        return self.__dict__["_framed"]
-
-    @cached_property
-    def _outline(self) -> NDArray[np.float64]:
-        """Points that span the objects: their outermost vertices, or in a crowd their boxes."""
-        shown = [item for item in self.objects if len(item.mesh.faces)]
-        crowded = len(shown) > _CROWD
-        points = [item.corners if crowded else item.to_world(item.mesh.extremes) for item in shown]
-        return np.concatenate(points or [np.zeros((0, 3))])
+        shown = [item._placement for item in self.objects if len(item.mesh.faces)]
+        return _framing(tuple(shown), aspect)
 
     @cached_property
     def lights(self) -> tuple[LightSource, ...]:
         """The given lights, or a key light to the upper left of the camera."""
         if self._given["lights"] is not None:
             return self._given["lights"]
-        return (DirectionalLight(KEY_LIGHT @ np.array(self.camera.axes)),)
+        camera = self._given["camera"]
+        return (_key_light(camera.axes if camera else _DEFAULT_AXES),)
 
     @property
     def background(self) -> Color | Ambient | None:
@@ -216,8 +237,8 @@ class Scene(Frozen):
 
 def _all(name: str, given: Any, kind: type) -> tuple[Any, ...]:
     """One or many, as a tuple. A bare mesh stands for a grey object."""
-    items = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
-    if all(isinstance(item, kind) for item in items):
+    items = tuple(given) if hasattr(given, "__iter__") and not isinstance(given, str) else (given,)
+    if all(issubclass(found, kind) for found in set(map(type, items))):
         return items
     if kind is Object:
         items = tuple(Object(item) if hasattr(item, "faces") else item for item in items)

@@ -140,7 +140,7 @@ NUMPY.update(
         np.vecdot: functions.dot,
         np.cross: functions.cross,
         np.linalg.norm: _over_components(functions.length),
-        np.mean: _over_components(lambda x: np.sum(x) / x.width),
+        np.mean: _over_components(lambda x: _fold("add")(x) / x.width),
         np.sum: _fold("add"),
         np.prod: _fold("mul"),
         np.min: _fold("min"),

@@ -1,19 +1,21 @@
 """The shader language's functions. Each takes traced values, or arrays with vectors last."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from lightlab.shading.graph import Value, elementwise, join, lift, node, unary
+from lightlab.shading.graph import Value, elementwise, join, lift, node, recall, unary
 
 
 def is_traced(*values: Any) -> bool:
     """Whether any of `values` is, or is a vector that holds, a traced value."""
-    return any(
-        isinstance(value, Value)
-        or (isinstance(value, tuple | list) and len(value) <= 4 and is_traced(*value))
-        for value in values
-    )
+    for value in values:
+        if type(value) is Value:
+            return True
+        if isinstance(value, (tuple, list)) and len(value) <= 4 and is_traced(*value):
+            return True
+    return False
 
 
 def _same_width(name: str, a: Any, b: Any) -> tuple[Value, Value]:
@@ -58,10 +60,14 @@ def normalize(v: Any) -> Any:
     return v / np.where(size > 0, size, 1)
 
 
+def _reflect(incident: Any, normal: Any) -> Value:
+    return lift(incident) - 2 * dot(incident, normal) * lift(normal)
+
+
 def reflect(incident: Any, normal: Any) -> Any:
     """`incident`, travelling toward the surface, after the bounce: `reflect(-to_light, normal)`."""
     if is_traced(incident, normal):
-        return lift(incident) - 2 * dot(incident, normal) * lift(normal)
+        return recall(_reflect, incident, normal)
     return incident - 2 * dot(incident, normal)[..., None] * np.asarray(normal)
 
 
@@ -75,10 +81,13 @@ def frac(x: Any) -> Any:
     return unary("frac", x) if is_traced(x) else x - np.floor(x)
 
 
+_lerp = partial(elementwise, "lerp")
+
+
 def lerp(a: Any, b: Any, t: Any) -> Any:
     """`a` at t = 0, `b` at t = 1, and the line through them elsewhere."""
     if is_traced(a, b, t):
-        return elementwise("lerp", a, b, t)
+        return recall(_lerp, a, b, t)
     return np.multiply(a, np.subtract(1, t)) + np.multiply(b, t)
 
 

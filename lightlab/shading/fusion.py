@@ -64,9 +64,11 @@ def fuse(scalars: Scalars) -> None:
         if op == "dot3":
             store(index, *terms(index))
         elif op == "add":
+            whole: list[_Terms] = [([], [arg]) for arg in args]
             a, b = (terms(arg) if is_absorbable(arg) else ([], [arg]) for arg in args)
-            choices = (a, b), (([], [args[0]]), b), (a, ([], [args[1]]))
-            any(store(index, x[0] + y[0], x[1] + y[1]) for x, y in choices)
+            for x, y in ((a, b), (whole[0], b), (a, whole[1])):
+                if store(index, x[0] + y[0], x[1] + y[1]):
+                    break
 
     for index in reversed(live(nodes, scalars.outputs)):
         op, args, _ = nodes[index]

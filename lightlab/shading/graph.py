@@ -19,12 +19,20 @@ from lightlab.base.color import color, rgb
 from lightlab.shading.state import state
 
 LOGICAL = frozenset(["lt", "le", "eq", "ne", "and", "or", "not"])
+_NUMBERS, _TRUTHS = (float, int, np.floating, np.integer, np.bool_), (bool, np.bool_)
 _COMPONENTS = {letter: index % 4 for index, letter in enumerate("xyzwrgba")}
 
 
 def _operator(op: str, swapped: bool = False) -> Callable[[Value, Any], Value]:
     def method(self: Value, other: Any) -> Value:
-        return binary(op, other, self) if swapped else binary(op, self, other)
+        kind = type(other)
+        if state.on_node or not (kind is Value or kind is float or kind is int):
+            return binary(op, other, self) if swapped else binary(op, self, other)
+        key = method, kind, self.serial, other.serial if kind is Value else other
+        value = _results.get(key)
+        if value is None:
+            value = _results[key] = binary(op, other, self) if swapped else binary(op, self, other)
+        return value
 
     return method
 
@@ -87,7 +95,7 @@ class Value:
                 f"a per-pixel value has no attribute {letters!r}. It has swizzles such as .x, .xz "
                 "and .rgb, and works with NumPy's functions and with ll.dot, ll.saturate, ..."
             )
-        return swizzle(self, tuple(_COMPONENTS[letter] for letter in letters))
+        return swizzle(self, tuple([_COMPONENTS[letter] for letter in letters]))
 
     def __getitem__(self, index: Any) -> Value:
         if isinstance(index, tuple) and len(index) == 2 and index[0] is Ellipsis:
@@ -152,10 +160,11 @@ class Value:
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method != "__call__" or options:
             raise TypeError(f"np.{ufunc.__name__} takes only its plain arguments inside a model")
-        return NUMPY.get(ufunc, _unsupported(ufunc))(*inputs)
+        return recall(NUMPY.get(ufunc) or _refuse(ufunc), *inputs)
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
-        return NUMPY.get(function, _unsupported(function))(*args, **kwargs)
+        traced = NUMPY.get(function) or _refuse(function)
+        return traced(*args, **kwargs) if kwargs else recall(traced, *args)
 
     def __repr__(self) -> str:
         name = self.attr if self.op in ("symbol", "term", "const") else self.op
@@ -166,14 +175,29 @@ class Value:
 NUMPY: dict[Any, Callable[..., Any]] = {}
 
 
-def _unsupported(function: Any) -> Callable[..., NoReturn]:
-    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
-        known = ", ".join(sorted({known.__name__ for known in NUMPY}))
-        raise TypeError(f"{function.__name__} cannot be used on per-pixel values. Use: {known}")
-
-    return refuse
+def _refuse(function: Any) -> NoReturn:
+    known = ", ".join(sorted({known.__name__ for known in NUMPY}))
+    raise TypeError(f"{function.__name__} cannot be used on per-pixel values. Use: {known}")
 
 
+def recall(function: Callable[..., Value], *args: Any) -> Value:
+    """`function(*args)`, for one that only builds nodes. Each frame repeats the same calls."""
+    key: list[Any] = [function]
+    for arg in args:
+        kind = type(arg)
+        if kind is Value:
+            key.append((arg.serial,))
+        elif kind is float or kind is int:
+            key.append(arg)
+        else:
+            return function(*args)
+    value = None if state.on_node else _results.get(tuple(key))
+    if value is None:
+        value = _results[tuple(key)] = function(*args)
+    return value
+
+
+_results: dict[tuple[Any, ...], Value] = {}
 _nodes: dict[tuple[Any, ...], Value] = {}
 _serials = itertools.count()
 _SWEEP_EVERY = 20_000
@@ -196,6 +220,7 @@ def _forget_unused() -> None:
     global _nodes, _sweep_at
     alive = weakref.WeakValueDictionary(_nodes.copy())
     _nodes = {}
+    _results.clear()
     _nodes = dict(alive.items())
     _sweep_at = 2 * len(_nodes) + _SWEEP_EVERY
 
@@ -204,7 +229,9 @@ def node(
     op: str, args: Sequence[Value], width: int, attr: Any = None, boolean: bool = False
 ) -> Value:
     """The node for `op` on `args`. `attr` is whatever else, hashable, the operation needs."""
-    key = (op, attr, width, boolean, *[arg.serial for arg in args])
+    key: tuple[Any, ...] = op, attr, width, boolean
+    for arg in args:
+        key += (arg.serial,)
     value = _nodes.get(key)
     if value is None:
         value = _create(key, tuple(args), width, boolean)
@@ -217,8 +244,8 @@ def lift(value: Any) -> Value:
     """A number, a colour string, a short sequence or a traced value, as a traced value."""
     if isinstance(value, Value):
         return value
-    if isinstance(value, float | int | np.floating | np.integer | np.bool_):
-        return node("const", (), 1, (float(value),), isinstance(value, bool | np.bool_))
+    if isinstance(value, _NUMBERS):
+        return node("const", (), 1, (float(value) + 0.0,), isinstance(value, _TRUTHS))
     if isinstance(value, str):
         return lift(rgb(color("a string in a model", value), state.gamma))
     if isinstance(value, np.ndarray) and value.ndim <= 1 and value.size <= 4:

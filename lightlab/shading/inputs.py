@@ -50,6 +50,7 @@ class Surface(_Inputs):
     pixel = symbol("s.pixel", 2)  # the centre, from the top left
     screen_uv = symbol("s.screen_uv", 2)  # 0 to 1, from the bottom left
     depth = symbol("s.depth")  # along the view axis
+    pixel_size = symbol("s.pixel_size")  # the world length that a pixel spans, seen head-on
     time = symbol("s.time")
     view_normal = symbol("s.view_normal", 3)
     view_right = symbol("s.view_right", 3)  # the camera's axes

@@ -43,6 +43,7 @@ def meanings(given: Mapping[str, Value]) -> dict[str, Value]:
         "s.pixel": lift((0.5, 0.5)),
         "s.screen_uv": lift((0.5, 0.5)),
         "s.depth": lift(1),
+        "s.pixel_size": lift(0),
         "s.time": lift(0),
         "s.view_right": lift((1, 0, 0)),
         "s.view_up": lift((0, 1, 0)),
