@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import pickle
 import sys
 from collections.abc import Callable, Hashable, Mapping
@@ -13,15 +12,15 @@ from typing import Any, NamedTuple, Self, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lightlab.base.arguments import describe, suggest
+from lightlab.base.arguments import positive, suggest
 from lightlab.base.frozen import Frozen, by_value
 from lightlab.shading import response
+from lightlab.shading.blends import Blend, Scaled, Sum
 from lightlab.shading.graph import Value, widen
 from lightlab.shading.inputs import AMBIENT, LIGHT, AmbientLight, Light, S, Surface
-from lightlab.shading.parameters import Parameter, param
+from lightlab.shading.parameters import Parameter, shown
+from lightlab.shading.parts import Function, Part, diffuse_ambient, read_part
 from lightlab.shading.trace import MODEL, Trace, active
-
-Function = Callable[..., Any]
 
 
 class Traced(NamedTuple):
@@ -32,23 +31,12 @@ class Traced(NamedTuple):
     trace: Trace
 
 
-def diffuse_ambient(s: Surface, ambient: AmbientLight) -> Any:
-    """The indirect light of a model that names none."""
-    return s.albedo * ambient(s.normal)
-
-
-class _Part(NamedTuple):
-    """One of a model's two functions, and the parameters that it takes."""
-
-    function: Function
-    takes: tuple[str, ...]
-
-
 class Model(Frozen):
     """A lighting model, as `@ll.model` makes it.
 
     `model(gloss=50)` is a configured copy. Inside another model, `model(s, light)` is the colour
-    that it adds for that light, and `model.ambient(s, ambient)` its indirect light.
+    that it adds for that light, and `model.ambient(s, ambient)` its indirect light. `a + b`
+    and `weight * a` are models too.
     """
 
     name: str
@@ -56,7 +44,7 @@ class Model(Frozen):
     indirect: Function
     declared: Mapping[str, Parameter]
     parameters: Mapping[str, Any]
-    _parts: tuple[_Part, _Part]
+    _parts: tuple[Part, Part]
 
     def __init__(
         self,
@@ -69,8 +57,8 @@ class Model(Frozen):
         """`declared` adds parameters for a function that takes `**parameters`."""
         found = dict(declared or {})
         parts = (
-            _part(function, "light", found),
-            _part(indirect or diffuse_ambient, "ambient", found),
+            read_part(function, "light", found),
+            read_part(indirect or diffuse_ambient, "ambient", found),
         )
         for part in parts:
             if missing := [taken for taken in part.takes if taken not in found]:
@@ -128,6 +116,22 @@ class Model(Frozen):
         base = super().replace(**own) if own else self
         kept = {name: value for name, value in self.parameters.items() if name in base.declared}
         return base._configured(kept | changes)
+
+    def __add__(self, other: Model) -> Model:
+        return blended(Sum(self, other)) if isinstance(other, Model) else NotImplemented
+
+    def __radd__(self, zero: int) -> Model:
+        """For the built-in `sum`, which starts from 0."""
+        return self if isinstance(zero, int) and zero == 0 else NotImplemented
+
+    def __mul__(self, weight: Any) -> Model:
+        return NotImplemented if isinstance(weight, Model) else blended(Scaled(self, weight))
+
+    __rmul__ = __mul__
+    __array_ufunc__ = None  # so that NumPy leaves `array * model` to `__rmul__`
+
+    def __truediv__(self, divisor: float) -> Model:
+        return self * (1 / positive("a model's divisor", divisor))
 
     def _run(self, which: int, given: dict[str, Any]) -> Value:
         function, takes = self._parts[which]
@@ -213,8 +217,10 @@ class Model(Frozen):
         }
 
     def __repr__(self) -> str:
-        shown = ", ".join(f"{name}={_short(value)}" for name, value in self.changes().items())
-        return f"{self.name}({shown})" if shown else self.name
+        if isinstance(self.function, Blend) and self.name == self.function.name:
+            return self.function.formula(self.parameters)
+        changes = ", ".join(f"{name}={shown(value)}" for name, value in self.changes().items())
+        return f"{self.name}({changes})" if changes else self.name
 
     def __reduce__(self) -> tuple[Any, ...]:
         home = getattr(self.function, "__module__", None) or ""
@@ -227,14 +233,10 @@ class Model(Frozen):
         return _from_functions, (cloudpickle.dumps((arguments, self.changes())),)
 
 
-def _short(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.4g}"
-    if isinstance(value, tuple):
-        return f"({', '.join(map(_short, value))})"
-    if callable(value):
-        return getattr(value, "__name__", type(value).__name__)
-    return describe(value)
+def blended(blend: Blend) -> Model:
+    """A combination of models, as a model."""
+    made = Model(blend, indirect=blend.indirect, name=blend.name, declared=blend.declared)
+    return made(**blend.values)
 
 
 def _from_catalogue(home: str, name: str, changes: dict[str, Any]) -> Model:
@@ -244,29 +246,6 @@ def _from_catalogue(home: str, name: str, changes: dict[str, Any]) -> Model:
 def _from_functions(data: bytes) -> Model:
     arguments, changes = pickle.loads(data)
     return Model(**arguments)(**changes)
-
-
-def _part(function: Function, second: str, found: dict[str, Parameter]) -> _Part:
-    """Reads a function's signature, and adds the parameters that it declares to `found`."""
-    if not callable(function) or isinstance(function, Frozen):
-        raise TypeError(f"a model is made from a function f(s, {second}), not {describe(function)}")
-    signature = inspect.signature(function)
-    try:
-        bound = signature.bind_partial(S, LIGHT).arguments
-    except TypeError:
-        raise TypeError(
-            f"a model's function takes (s, {second}, *, parameters...), not {signature}"
-        ) from None
-    takes: list[str] = []
-    for name, item in signature.parameters.items():
-        if item.kind is item.VAR_KEYWORD:
-            takes += [known for known in found if known not in takes]
-        elif name not in bound and item.kind is not item.VAR_POSITIONAL:
-            takes.append(name)
-            if item.default is not item.empty and name not in found:
-                is_declared = isinstance(item.default, Parameter)
-                found[name] = item.default if is_declared else param(item.default)
-    return _Part(function, tuple(takes))
 
 
 @overload

@@ -9,8 +9,9 @@ from lightlab.base import arguments
 from lightlab.base.color import color as checked_color
 from lightlab.base.color import is_color_string, rgb
 from lightlab.base.frozen import Frozen, Record
-from lightlab.shading.graph import Value
+from lightlab.shading.graph import Value, lift
 from lightlab.shading.inputs import S
+from lightlab.shading.ramp import Ramp
 from lightlab.shading.texture import Texture
 from lightlab.shading.trace import Trace
 
@@ -74,6 +75,10 @@ class Parameter(Record):
             return arguments.word(name, value, self.choices)
         if self.kind == "flag":
             return arguments.flag(name, value)
+        if isinstance(getattr(self, "default", None), Ramp) and not isinstance(value, Frozen):
+            raise TypeError(
+                f"{name} must be an ll.Ramp(colors) or a Texture, not {arguments.describe(value)}"
+            )
         if _is_number(value):
             number = arguments.number(name, value)
             return value if type(value) is int else number
@@ -108,7 +113,12 @@ class Parameter(Record):
             sampled = value.scalar(S.uv) if self.kind == "number" else value.color(S.uv)
             trace.textures[sampled.serial] = value
             return sampled
-        return value(S) if is_function(value) else value
+        if not is_function(value):
+            return value
+        result = value(S)
+        if result is None:
+            raise TypeError(f"the function given for {name} gave None. Is a `return` missing?")
+        return result if self.kind == "other" else lift(result)
 
 
 def param(
@@ -131,6 +141,17 @@ def param(
 def is_function(value: Any) -> bool:
     """Whether an input is a function of `s`, rather than something that a model calls itself."""
     return callable(value) and not isinstance(value, Frozen | Value | np.ufunc | type)
+
+
+def shown(value: Any) -> str:
+    """A parameter's value, short enough for a label."""
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(shown, value))})"
+    if callable(value):
+        return getattr(value, "__name__", type(value).__name__)
+    return arguments.describe(value)
 
 
 def _is_number(value: Any) -> bool:
