@@ -1,6 +1,15 @@
-"""Builds the C core. Each kernels.c is compiled once per SIMD tier, from the same text."""
+"""Builds the C core. Each kernels.c is compiled once per SIMD tier, from the same text.
 
+LIGHTLAB_CFLAGS is added last, to compiling and to linking: `-O1 -fsanitize=address`, say.
+"""
+
+import hashlib
 import os
+import platform
+import re
+import shlex
+import shutil
+import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -22,6 +31,11 @@ KERNELS = [
 # -fwrapv: edge functions and texel offsets rely on 32-bit wrap-around.
 GNU_FLAGS = ["-std=c11", "-O3", "-g1", "-fwrapv", "-fno-math-errno", "-ffp-contract=fast"]
 MSVC_FLAGS = ["/std:c11", "/O2", "/experimental:c11atomics"]
+USER_FLAGS = shlex.split(os.environ.get("LIGHTLAB_CFLAGS", ""))
+
+if sys.platform == "darwin":
+    # A universal Python would compile each tier for both processors.
+    os.environ.setdefault("ARCHFLAGS", f"-arch {platform.machine()}")
 
 
 def vector_tiers():
@@ -32,25 +46,59 @@ def vector_tiers():
     return {"neon": []} if target.endswith(("arm64", "aarch64")) else {}
 
 
-def write_if_changed(path, text):
-    if not path.exists() or path.read_text() != text:
-        path.write_text(text)
+def text_with_headers(source, folders):
+    """A file's bytes, and those of all the project's headers that it includes."""
+    texts, waiting = {}, [source]
+    while waiting:
+        name = waiting.pop()
+        found = [path for folder in (".", *folders) if (path := Path(folder, name)).is_file()]
+        if found and name not in texts:
+            texts[name] = found[0].read_bytes()
+            waiting += re.findall(r'#\s*include "(.+?)"', texts[name].decode())
+    return b"".join(texts.values())
 
 
 class BuildTiers(build_ext):
-    """Compiles in parallel, with other flags for each tier, and leaves the linking to setuptools."""
+    """Compiles in parallel, with other flags for each tier, and skips what has not changed."""
+
+    def choose_compiler(self):
+        """The flags that every file gets, and the vector tiers."""
+        if self.compiler.compiler_type != "msvc":
+            return [*GNU_FLAGS, "-fvisibility=hidden", "-pthread"], vector_tiers()
+        if not self.compiler.initialized:
+            self.compiler.initialize()
+        if clang := shutil.which("clang-cl"):
+            self.compiler.cc = clang
+            return [f"/clang:{flag}" for flag in GNU_FLAGS], vector_tiers()
+        self.warn("clang-cl is not on PATH: MSVC builds only the slow, one-lane tier")
+        return MSVC_FLAGS, {}
+
+    def compile_if_changed(self, source, folder, flags):
+        folder = Path(self.build_temp, folder)
+        includes = ["csrc", str(Path(self.build_temp, "generated")), np.get_include()]
+        (target,) = self.compiler.object_filenames([source], output_dir=str(folder))
+        compiler = getattr(self.compiler, "cc", None) or self.compiler.compiler_so
+        recipe = repr((compiler, flags, np.__version__)).encode()
+        digest = hashlib.sha256(recipe + text_with_headers(source, includes[:2])).hexdigest()
+        stamp = Path(f"{target}.sha256")
+        if self.force or not stamp.exists() or stamp.read_text() != digest:
+            stamp.unlink(missing_ok=True)
+            self.compiler.compile(
+                [source], output_dir=str(folder), include_dirs=includes, extra_postargs=flags
+            )
+            stamp.write_text(digest)
+        return target
 
     def build_extension(self, extension):
         generated = Path(self.build_temp, "generated")
         generated.mkdir(parents=True, exist_ok=True)
         # Shader export prints the very text that the core compiles.
         terms = Path("csrc/shading/terms.h").read_bytes().replace(b"\r", b"")
-        write_if_changed(generated / "terms_text.h", ",".join(map(str, terms)) + ",0\n")
+        (generated / "terms_text.h").write_text(",".join(map(str, terms)) + ",0\n")
 
-        msvc = self.compiler.compiler_type == "msvc"
-        flags = MSVC_FLAGS if msvc else [*GNU_FLAGS, "-fvisibility=hidden", "-pthread"]
-        tiers = ({} if msvc else vector_tiers()) | {"scalar": []}
-        flags = flags + [f"-DHAVE_TIER_{tier.upper()}" for tier in tiers]
+        flags, tiers = self.choose_compiler()
+        tiers = tiers | {"scalar": []}
+        flags += [*(f"-DHAVE_TIER_{tier.upper()}" for tier in tiers), *USER_FLAGS]
         jobs = []
         for tier, tier_flags in tiers.items():
             for source, precision in KERNELS:
@@ -59,25 +107,18 @@ class BuildTiers(build_ext):
                     f"-DTIER_{tier.upper()}",
                     f"-DPRECISION_{precision.upper()}",
                 ]
-                jobs.append((source, f"{tier}_{precision}", tier_flags + defines))
-        jobs += [(source, "common", []) for source in extension.sources if "kernels" not in source]
-
-        def compile_one(job):
-            source, folder, extra = job
-            return self.compiler.compile(
-                [source],
-                output_dir=str(Path(self.build_temp, folder)),
-                include_dirs=["csrc", str(generated), np.get_include()],
-                extra_postargs=flags + extra,
-            )[0]
-
+                jobs.append((source, f"{tier}_{precision}", flags + tier_flags + defines))
+        kernels = {source for source, _ in KERNELS}
+        jobs += [(source, "common", flags) for source in extension.sources if source not in kernels]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            objects = [compile_one(jobs.pop()), *pool.map(compile_one, jobs)]
+            objects = list(pool.map(lambda job: self.compile_if_changed(*job), jobs))
+
         self.force = True
         linked = Extension(
             extension.name,
             [],
             extra_objects=objects,
+            extra_link_args=USER_FLAGS,
             libraries=[] if os.name == "nt" else ["m", "pthread"],
             py_limited_api=True,
         )
