@@ -24,7 +24,7 @@ class Between(NamedTuple):
 
 def between(position: Value, count: int) -> Between:
     """A `position`, measured in nodes, along an axis of `count` nodes. It stops at both ends."""
-    inside = np.clip(position, 0, count - 1)
+    inside: Any = np.clip(position, 0, count - 1)
     first = np.minimum(np.floor(inside), count - 2)
     return Between(first, inside - first)
 
@@ -45,7 +45,7 @@ class Grid:
         self._table = _core.rows_table(rows)
 
     def __call__(self, *places: Between | Value | int) -> Value:
-        """While tracing: the four channels at a node of each axis, or interpolated `Between` two."""
+        """While tracing: the four channels at a node of each axis, or mixed `Between` two."""
         first, steps = lift(0), []
         for axis, place in enumerate(places):
             stride = math.prod(self.shape[axis + 1 :])

@@ -18,7 +18,7 @@ from lightlab.base.frozen import Frozen
 from lightlab.files import tensor_file
 from lightlab.files.brdf_grid import BRIGHTEST, Between, Grid, between, check_values
 from lightlab.shading.functions import dot, frac, length, lerp, saturate, vec
-from lightlab.shading.graph import Value
+from lightlab.shading.graph import Value, lift
 from lightlab.shading.inputs import Light, Surface
 from lightlab.shading.model import Model
 from lightlab.shading.spherical import direction
@@ -53,11 +53,7 @@ class Rgl(Frozen):
         """A BRDF measured by RGL. It has its own colour, and ignores `s.albedo`."""
         turns, tilts = self.fields["phi_i"].tolist(), self.fields["theta_i"].tolist()
         eye, half = (vec(dot(v, s.tangent), dot(v, s.bitangent)) for v in (s.to_eye, light.half))
-        if len(turns) > 2:
-            eye_turn, half_turn = _folded(eye, half, turns[-1] - turns[0])
-        else:  # isotropic
-            eye_turn = np.arctan2(eye.y, eye.x)
-            half_turn = np.arctan2(half.y, half.x) - eye_turn
+        eye_turn, half_turn = _azimuths(eye, half, turns)
         eye_tilt = np.arctan2(length(eye), abs(s.n_dot_v))
         half_place = _place(np.arctan2(length(half), abs(light.n_dot_h)), half_turn)
         half_place = vec(half_place.x, frac(half_place.y))
@@ -97,12 +93,15 @@ def _among(angle: Value, angles: list[float]) -> Between | int:
     if len(angles) == 1:
         return 0
     steps = zip(angles[:-1], np.diff(angles), strict=True)
-    return between(sum(saturate((angle - start) / step) for start, step in steps), len(angles))
+    passed = sum(saturate((angle - start) / step) for start, step in steps)
+    return between(lift(passed), len(angles))
 
 
-def _folded(eye: Value, half: Value, span: float) -> tuple[Value, Value]:
-    """The azimuths of both, after the symmetry of a material measured from -π over `span` alone."""
-    copies = round(2 * math.pi / span)
+def _azimuths(eye: Value, half: Value, turns: list[float]) -> tuple[Any, Any]:
+    """The azimuths of both, once the material's symmetry has taken the eye to measured `turns`."""
+    if len(turns) <= 2:  # isotropic
+        return lift(-math.pi), np.arctan2(half.y, half.x) - np.arctan2(eye.y, eye.x)
+    copies = round(2 * math.pi / (turns[-1] - turns[0]))  # they start at -π
     if copies < 2:
         return np.arctan2(eye.y, eye.x), np.arctan2(half.y, half.x)
     flip = np.where((eye if copies == 4 else eye.yy) < 0, 1.0, -1.0)

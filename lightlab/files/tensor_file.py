@@ -15,7 +15,7 @@ _TYPES = dict(enumerate(["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "
 
 
 def decode(data: bytes) -> dict[str, NDArray[Any]]:
-    """The arrays of a file that starts with `MAGIC`, as views of `data`. Empty ones are left out."""
+    """The arrays of a file that starts with `MAGIC`, as views of `data`, but for empty ones."""
     at = len(MAGIC)
 
     def take(layout: str) -> tuple[Any, ...]:

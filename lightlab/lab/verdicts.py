@@ -198,4 +198,4 @@ def _probes() -> tuple[Array, Array]:
     normal, other = normalize(random.normal(size=(2, *level.shape[1:])))
     tangent = normalize(np.cross(normal, other))
     axes = tangent, np.cross(normal, tangent), normal
-    return level, sum(level[..., k, None] * axis for k, axis in enumerate(axes))
+    return level, np.einsum("vnk,knc->vnc", level, axes)

@@ -19,6 +19,7 @@ from lightlab.shading.trace import active
 # Radians. On a silhouette a pixel spans far more, but one way only: a round blur that wide would
 # pick up lights that the pixel does not see.
 _MOST_SPREAD = 0.08
+_BRIGHTEST = 1e20  # sums over the sphere stay within float32
 
 
 class Environment(Ambient):
@@ -49,7 +50,7 @@ class Environment(Ambient):
         blur: float = 0.0,
         srgb: bool | None = None,
     ) -> None:
-        if isinstance(rotation, np.ndarray | list | tuple) and np.ndim(rotation):
+        if isinstance(rotation, list | tuple) or getattr(rotation, "ndim", 0):
             turn = rotation = checked_rotation("rotation", rotation)
         else:
             rotation = arguments.number("rotation", rotation)
@@ -67,6 +68,8 @@ class Environment(Ambient):
             image = image(panorama.directions(4 * side, 2 * side))
         source = image._texture if isinstance(image, Environment) else image
         texture = Texture(source, wrap=("repeat", "clamp"), srgb=srgb)
+        if source is image and (most := abs(texture.image).max().item()) > _BRIGHTEST:
+            raise ValueError(f"image must hold values up to {_BRIGHTEST:g}, not {most:g}")
         self._store(image=texture.image, srgb=texture.srgb, _texture=texture)
 
     def replace(self, **changes: Any) -> Self:
@@ -105,9 +108,9 @@ class Environment(Ambient):
         tails = np.minimum(alpha / prefilter.LEAST_ALPHA, 1) ** 2
         return lerp(self._sharp(uv, np.maximum(spread, 1.5 * alpha)), blurred, tails)
 
-    def _sharp(self, uv: Value, spread: Value) -> Value:
+    def _sharp(self, uv: Value, spread: Any) -> Value:
         texels = spread * active().uniform([len(self.image) / math.pi])
-        return self._texture.color(uv, np.log2(np.maximum(texels, 1)))
+        return self._texture.color(uv, lift(np.log2(np.maximum(texels, 1))))
 
     def _uv(self, direction: Value) -> Value:
         return panorama.uv(self._local(direction))

@@ -21,7 +21,7 @@ Pixels = NDArray[np.float32]
 
 _STEPS = 11  # of √2 in alpha; mixing two neighbours is then within 6% at a highlight's peak
 LEAST_ALPHA = 2 ** (-_STEPS / 2)
-_LEAST_ROWS, _MOST_ROWS = 48, 224
+_LEAST_ROWS, _MOST_ROWS = 64, 224
 _ROWS_TIMES_ALPHA = 5  # four texels across a highlight, at half its height
 
 
@@ -105,7 +105,7 @@ class Reflections:
         self._atlas = Texture(atlas, filter="bilinear", wrap="clamp")
         self._places = _core.rows_table(np.divide(places, (width, height) * 2))
 
-    def __call__(self, uv: Value, alpha: Value) -> Value:
+    def __call__(self, uv: Value, alpha: Any) -> Value:
         """While tracing: the blurred panorama at `uv`."""
         level = np.clip(2 * np.log2(alpha) + _STEPS, 0, _STEPS)
         finer, slot = np.floor(level), active().slot(self._places, self)

@@ -179,7 +179,7 @@ class SH9(Ambient):
             {"normals": (normals, 3)},
         )
 
-    def diffuse(self, normal: Value) -> Value:
+    def diffuse(self, normal: Value) -> Any:
         """While tracing: the call, for a unit normal."""
         return np.maximum(self._lookup(self._diffuse_table, normal), 0)
 
@@ -215,7 +215,7 @@ def _one_of(name: str, values: Any, *shapes: tuple[int, ...]) -> NDArray[np.floa
     return arguments.array(name, values, shape)
 
 
-def _filament(radiance: bool) -> NDArray[np.float64]:
+def _filament(radiance: bool) -> NDArray[Any]:
     return _CONDON_SHORTLEY if arguments.flag("radiance", radiance) else _DIFFUSE_SCALE
 
 
