@@ -41,14 +41,23 @@ class Comparison(sheet.Picture):
         self.frames, self.labels, self.columns = tuple(frames), tuple(labels), columns
         self.differences = tuple(differences)
 
+    def rows(self) -> list[range]:
+        """The indices of the frames in each row."""
+        return [
+            range(len(self))[at : at + self.columns] for at in range(0, len(self), self.columns)
+        ]
+
+    def tile(self, index: int) -> sheet.Tile:
+        """One frame as a screen shows it, and its label."""
+        return sheet.Tile(self.frames[index].image(), self.labels[index])
+
     def image(self) -> NDArray[np.uint8]:
         """The labelled grid, as `(height, width, 3)` sRGB bytes."""
         # One scale for all the error maps, so that they can be compared.
         peak = max((float(item.error.max()) for item in self.differences), default=0)
         rows: list[list[sheet.Tile | None]] = []
-        for start in range(0, len(self), self.columns):
-            row = range(start, min(start + self.columns, len(self)))
-            rows.append([sheet.Tile(self.frames[at].image(), self.labels[at]) for at in row])
+        for row in self.rows():
+            rows.append([self.tile(at) for at in row])
             if self.differences and len(row) > 1:
                 rows.append([None, *(self.differences[at].tile(peak) for at in row[1:])])
         return sheet.compose(rows)
@@ -94,8 +103,9 @@ def compare(
     against the first picture of each row. `size` is that of one picture.
     """
     named = stage.labelled(subjects, labels)
-    settings, grid = _settings(mesh, scene), _grid(parameters)
-    renderer = Renderer(size, samples=samples)
+    renderer, grid = Renderer(size, samples=samples), _grid(parameters)
+    settings = _settings(mesh, scene, renderer.size[0] / renderer.size[1])
+    difference = arguments.flag("difference", difference)
     exposure, tone_map = display.checked(exposure, tone_map)
     count = len(settings) * len(named) * math.prod(map(len, grid.values()))
     _check_extent(count, renderer.size)
@@ -103,7 +113,7 @@ def compare(
         columns = min(arguments.integer("columns", columns, 1, MOST_PICTURES), count)
     elif grid:
         columns = len(list(grid.values())[-1])
-    elif arguments.flag("difference", difference) or len(settings) > 1:
+    elif difference or len(settings) > 1:
         columns = len(named) if len(named) > 1 else count
     else:
         columns = math.ceil(count / math.ceil(count / _WIDEST_ROW))
@@ -114,11 +124,12 @@ def compare(
             frame = renderer.render(stage.staged(subject, setting))
             frames.append(frame.toned(tone_map, exposure=exposure))
             captions.append(f"{name} on {place}" if place else name)
-    wanted = arguments.flag("difference", difference)
-    return Comparison(frames, captions, columns, _differences(frames, columns) if wanted else ())
+    return Comparison(
+        frames, captions, columns, _differences(frames, columns) if difference else ()
+    )
 
 
-def _settings(mesh: Any, scene: Any) -> list[tuple[str, Scene]]:
+def _settings(mesh: Any, scene: Any, aspect: float) -> list[tuple[str, Scene]]:
     if mesh is not None and scene is not None:
         raise TypeError("give a mesh or a scene, not both")
     given = scene if mesh is None else mesh
@@ -128,7 +139,7 @@ def _settings(mesh: Any, scene: Any) -> list[tuple[str, Scene]]:
         found = [("", item) for item in (given if isinstance(given, list | tuple) else [given])]
     if not found:
         raise ValueError(f"{'scene' if mesh is None else 'mesh'} must not be empty")
-    return [(name, stage.studio(item)) for name, item in found]
+    return [(name, stage.studio(item, aspect=aspect)) for name, item in found]
 
 
 def _grid(parameters: Any) -> dict[str, list[Any]]:

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lightlab.base import optional
+from lightlab.base import arguments, limits, optional
 from lightlab.base.color import encode_srgb
 from lightlab.lab import sheet, stage
 from lightlab.lab.pictures import Source, screen_colors
-from lightlab.rendering.frame import Frame
 from lightlab.rendering.renderer import Size, render
 from lightlab.scene.material import Shader
 from lightlab.scene.scene import Scene
@@ -67,14 +66,9 @@ class Difference(sheet.Picture):
         return float(self.flip_map.mean(dtype=np.float64))
 
     def tile(self, peak: float | None = None) -> sheet.Tile:
-        """The error map, from black for none to pale yellow for `peak`, and its figures."""
+        """The error map, scaled to `peak` or its own, and its figures."""
         peak = float(self.error.max()) if peak is None else peak
-        heat = apply(
-            lambda error, gain: np.stack([*encode_srgb(_HEAT(error * gain)), 1]),
-            {"error": (self.error, 1), "gain": (1 / (peak or 1), 1)},
-            np.uint8,
-        )
-        return sheet.Tile(heat, f"error, 0 to {peak:.2g}", self._figures())
+        return sheet.Tile(heat(self.error, peak), f"error, 0 to {peak:.2g}", self._figures())
 
     def image(self) -> NDArray[np.uint8]:
         """Both pictures and the error map, as `(height, width, 3)` sRGB bytes."""
@@ -93,6 +87,15 @@ class Difference(sheet.Picture):
 
     def __repr__(self) -> str:
         return f"<Difference: {self._figures()}>"
+
+
+def heat(errors: NDArray[Any], peak: float) -> NDArray[np.uint8]:
+    """`(..., 4)` bytes that run from black for no error to pale yellow for `peak`."""
+    return apply(
+        lambda error, gain: np.stack([*encode_srgb(_HEAT(error * gain)), 1]),
+        {"error": (errors, 1), "gain": (1 / (peak or 1), 1)},
+        np.uint8,
+    )
 
 
 def difference(
@@ -117,10 +120,11 @@ def difference(
     }
     for pixels in colors.values():
         size = pixels.shape[1], pixels.shape[0]
+    width, height = arguments.size("size", size, limits.FRAME_SIDE)
     labels = {name: name for name in given}
     for name in given.keys() - colors.keys():
         item: Any = given[name]
-        frame: Frame = render(stage.staged(item, scene), size)
+        frame = render(stage.staged(item, stage.studio(scene, aspect=width / height)), size)
         colors[name] = screen_colors(name, frame, exposure, tone_map)
         labels[name] = name if isinstance(item, Scene) else stage.label(item)
     return Difference(colors["a"], colors["b"], (labels["a"], labels["b"]))

@@ -18,6 +18,11 @@ Source = Frame | ArrayLike | PathLike | Image
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])  # ITU-R BT.709
 
 
+def is_grey(colors: NDArray[Any]) -> bool:
+    """Whether the three channels are equal throughout."""
+    return np.allclose(colors, colors[..., :1], rtol=1e-3, atol=1e-6, equal_nan=True)
+
+
 def stored(name: str, source: Any) -> NDArray[Any]:
     """The `(height, width, 1 to 4)` pixels of a frame, an array, a file or a PIL image."""
     if isinstance(source, str | os.PathLike | Image):

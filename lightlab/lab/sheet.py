@@ -46,25 +46,26 @@ class Picture:
 
 def compose(rows: Sequence[Sequence[Tile | None]]) -> NDArray[np.uint8]:
     """The tiles in a grid, as `(height, width, 3)` bytes. None leaves a gap."""
-    height, width = np.max([tile.pixels.shape[:2] for row in rows for tile in row if tile], 0)
-    text_size = int(min(max(round(width / 20), 10), 12 + width // 80))
+    width = max(tile.pixels.shape[1] for row in rows for tile in row if tile)
+    text_size = min(max(round(width / 20), 10), 9 + width // 48)
     gap, leading = max(text_size // 3, 2), math.ceil(text_size * 1.3)
     captions = [[_lines(tile, text_size, width - 2 * gap) for tile in row] for row in rows]
+    heights = [max(len(tile.pixels) for tile in row if tile) for row in rows]
     counts = [max(map(len, row)) for row in captions]
-    steps = [height + gap + (count and count * leading + 2 * gap) for count in counts]
-    size = gap + max(map(len, rows)) * (width + gap), gap + sum(steps)
-    sheet, top = Image.new("RGB", (int(size[0]), int(size[1])), PAPER), gap
+    bands = [gap + (count and count * leading + 2 * gap) for count in counts]
+    size = gap + max(map(len, rows)) * (width + gap), gap + sum(heights) + sum(bands)
+    sheet, top = Image.new("RGB", size, PAPER), gap
     pen = ImageDraw.Draw(sheet)
-    for row, texts, step in zip(rows, captions, steps, strict=True):
+    for row, texts, height, band in zip(rows, captions, heights, bands, strict=True):
         for column, (tile, lines) in enumerate(zip(row, texts, strict=True)):
             left = gap + column * (width + gap)
             if tile:
                 picture = Image.fromarray(tile.pixels)
-                sheet.paste(picture, (int(left), int(top)), picture)
+                sheet.paste(picture, (left, top), picture)
             for index, (line, ink) in enumerate(lines):
                 place = left + width // 2, top + height + 1.5 * gap + index * leading
                 pen.text(place, line, ink, _font(text_size), anchor="ma")
-        top += step
+        top += height + band
     return np.asarray(sheet)
 
 

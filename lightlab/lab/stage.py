@@ -15,7 +15,8 @@ from lightlab.scene.material import Material, Shader
 from lightlab.scene.mesh import Mesh
 from lightlab.scene.scene import BACKGROUND, SOFT_SKY, Object, Scene
 from lightlab.scene.transforms import transform
-from lightlab.shading.functions import length, lerp, smoothstep
+from lightlab.shading.functions import dot, length, lerp, smoothstep
+from lightlab.shading.graph import Value
 from lightlab.shading.inputs import Surface
 from lightlab.shading.model import Model
 from lightlab.shading.sh9 import SH9
@@ -24,68 +25,91 @@ from lightlab.shading.sh9 import SH9
 Subject = Model | Shader | Sequence[Model | Shader]
 Setting = Scene | Object | Mesh | None
 
-CLAY = (0.66, 0.6, 0.54)  # dark enough to leave room for a highlight
+CLAY = (0.64, 0.58, 0.52)  # dark enough to leave room for a highlight
 # In the camera's axes: far enough to the side that the terminator is in full view.
-_KEY_LIGHT = (-0.7, 0.52, 0.46)
-_FILL = SH9(SOFT_SKY.coefficients * 0.6)
-_FLOOR_REACH = 2.6  # times the subject's
+_KEY_LIGHT = (-0.72, 0.58, 0.36)
+_FLOOR_REACH = 2.8  # times the subject's
 
 
 class Prop(Object):
     """An object that keeps its own material when a model or a material is put on its scene."""
 
 
-def studio(setting: Setting = None) -> Scene:
+class _Room(SH9):
+    """A dim sky whose reflections show a floor, a horizon and a window, so that gloss reads."""
+
+    def glossy(self, direction: Value, roughness: Value) -> Value:
+        """While tracing: `reflection`, for a unit direction."""
+        blur = 0.02 + 1.5 * roughness * roughness
+        above = smoothstep(-blur, blur, direction.y)
+        window = smoothstep(0.96 - blur / 2, 0.96 + blur / 2, dot(direction, (-0.95, 0.3, -0.1)))
+        pattern = lerp(0.5 - 3 * direction.y, 3 - 2.4 * direction.y, above) + 9 * window
+        return super().glossy(direction, roughness) * lerp(pattern, 1, roughness)
+
+
+_FILL = _Room(SOFT_SKY.coefficients * 0.6)
+
+
+@functools.lru_cache(maxsize=4)
+def _showroom(aspect: float) -> Scene:
+    # Turned so that the key light's highlight falls on the smooth shell.
+    placement = transform(rotate=(0, 15, 0))
+    return studio(Object(_showpiece(), Material(albedo=CLAY), transform=placement), aspect=aspect)
+
+
+_showpiece, _plane = functools.cache(meshes.showpiece), functools.cache(meshes.plane)
+
+
+def studio(setting: Setting = None, *, aspect: float = 1.0) -> Scene:
     """A mesh or an object on a floor, under a key light and a dim sky. A scene stays as it is.
 
-    The default is the showpiece. The subject casts a shadow and receives none, since its own shadow
-    would erase the light that models such as half-Lambert wrap around it.
+    The default is the showpiece. It is framed for a picture `aspect` times as wide as it is high.
     """
     if setting is None:
-        return _default()
+        return _showroom(aspect)
     if isinstance(setting, Scene):
         return setting
     if not isinstance(setting, Object):
-        setting = Object(setting, Material(albedo=CLAY), receive_shadows=False)
-    return floored(Scene(setting))
+        setting = Object(setting, Material(albedo=CLAY))
+    return floored(Scene(setting), aspect=aspect)
 
 
-def floored(scene: Scene) -> Scene:
-    """The objects of a scene in the studio, in place of its lights and its camera."""
-    points = np.vstack([item.to_world(item.mesh.extremes) for item in scene.objects] or [[0, 0, 0]])
-    if not len(points):
+def floored(scene: Scene, *, aspect: float = 1.0) -> Scene:
+    """A scene's objects in the studio, in place of its lights and its camera.
+
+    They cast shadows and receive none, since their own would erase the light that models such as
+    half-Lambert wrap around them.
+    """
+    objects = [item.replace(receive_shadows=False) for item in scene.objects]
+    outlines = [item.to_world(item.mesh.extremes) for item in objects if len(item.mesh.faces)]
+    if not outlines:
         return scene
+    points = np.vstack(outlines)
     low, high = points.min(0), points.max(0)
     middle, reach = (low + high) / 2, float((high - low).max()) / 2 or 1.0
     below = (middle[0], low[1] - 0.002 * reach, middle[2])  # a flat subject must stay in front
     floor = Prop(
-        _floor_mesh(),
+        _plane(),
         _floor_material(scene.color_space == "gamma"),
         transform=transform(translate=below, scale=_FLOOR_REACH * reach),
         cast_shadows=False,
     )
-    camera = Camera.framing(points).orbit(zoom=0.94)
+    camera = Camera.framing(points, aspect=aspect).orbit(zoom=0.94)
     key = DirectionalLight(
-        _KEY_LIGHT @ np.array(camera.axes), intensity=1.1, shadows=True, shadow_size=512
+        _KEY_LIGHT @ np.array(camera.axes), intensity=1.1, shadows=True, shadow_size=1024
     )
-    objects = [item.replace(receive_shadows=False) for item in scene.objects]
     return scene.replace(objects=[*objects, floor], lights=key, camera=camera, ambient=_FILL)
 
 
 @functools.cache
-def _default() -> Scene:
-    return studio(meshes.showpiece())
-
-
-_floor_mesh = functools.cache(meshes.plane)
-
-
-@functools.cache
 def _floor_material(gamma: bool) -> Material:
-    def faded(s: Surface, lit: Any) -> Any:
-        return lerp(rgb(BACKGROUND, gamma), lit, (1 - smoothstep(0, 1, length(s.uv * 2 - 1))) ** 2)
+    def pool_of_light(s: Surface, lit: Any) -> Any:
+        """Darker under the subject, which hides the sky there, and fading into the background."""
+        radius = length(s.uv * 2 - 1)
+        open_sky = lerp(0.25, 1, smoothstep(0.1, 0.3, radius))
+        return lerp(rgb(BACKGROUND, gamma), lit * open_sky, (1 - smoothstep(0, 1, radius)) ** 2)
 
-    return Material(albedo="#6a6e76", final=faded)
+    return Material(albedo="#7a7e87", final=pool_of_light)
 
 
 def staged(subject: Subject | Scene, setting: Setting = None) -> Scene:
@@ -96,12 +120,12 @@ def staged(subject: Subject | Scene, setting: Setting = None) -> Scene:
     """
     if isinstance(subject, Scene):
         return subject
-    scene, subject = studio(setting), checked(subject)
+    scene, look = studio(setting), checked(subject)
     actors = [item for item in scene.objects if not isinstance(item, Prop)]
-    if isinstance(subject, Model):
-        dressed = iter(Scene(actors).with_model(subject).objects)
+    if isinstance(look, Model):
+        dressed = iter(Scene(actors).with_model(look).objects)
     else:
-        dressed = (item.replace(material=subject) for item in actors)
+        dressed = (item.replace(material=look) for item in actors)
     return scene.replace(
         objects=[item if isinstance(item, Prop) else next(dressed) for item in scene.objects]
     )

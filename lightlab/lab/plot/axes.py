@@ -1,5 +1,6 @@
 """What all plots share: their axes, their legends, and how a colour becomes lines."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,12 +11,14 @@ from numpy.typing import NDArray
 from lightlab.base import arguments
 from lightlab.lab import stage
 from lightlab.lab.albedo import model_of
-from lightlab.lab.pictures import LUMINANCE
+from lightlab.lab.pictures import LUMINANCE, is_grey
 from lightlab.shading.model import Model
 
 CHANNELS = ("auto", "luminance", "rgb", "r", "g", "b")
 CHANNEL_INKS = ("#e5484d", "#30a46c", "#3e7bfa")
 _DASHES = ("-", "--", ":", "-.")
+GAP = 0.05  # between a gallery's pictures, which are one unit wide
+_WIDEST_INCHES = 12
 _KINDS = {"rectilinear": "plain axes", "polar": 'projection="polar"', "3d": 'projection="3d"'}
 
 
@@ -44,23 +47,26 @@ def plain(text: str) -> str:
     return ("\N{ZERO WIDTH SPACE}" if text.startswith("_") else "") + text.replace("$", r"\$")
 
 
+def quantity(brdf: bool) -> str:
+    """What an axis shows."""
+    return "BRDF (1/sr)" if brdf else "brightness"
+
+
 def draw_lines(
     ax: Axes, x: NDArray[Any], series: Sequence[tuple[str, NDArray[Any]]], channel: str
 ) -> None:
     """Draws each named `(n, 3)` colour against `x`, and a legend."""
     if channel == "auto":
-        colors = series[0][1]
-        grey = np.allclose(colors, colors[:, :1], rtol=1e-3, atol=1e-6, equal_nan=True)
-        channel = "luminance" if grey or len(series) > 1 else "rgb"
+        channel = "luminance" if len(series) > 1 or is_grey(series[0][1]) else "rgb"
+    # Each line is thinner than the last, so that where two agree both still show.
+    widths = np.linspace(min(1.2 + 0.7 * len(series), 3.4), 1.5, len(series))
     for index, (name, colors) in enumerate(series):
-        if channel != "rgb":
-            values = (
-                colors @ LUMINANCE if channel == "luminance" else colors.T["rgb".index(channel)]
-            )
-            ax.plot(x, values, label=plain(name), linewidth=2)
-            continue
-        for letter, values, ink in zip("RGB", colors.T, CHANNEL_INKS, strict=True):
-            ax.plot(x, values, _DASHES[index % 4], color=ink, label=plain(f"{name}, {letter}"))
+        if channel == "rgb":
+            for letter, values, ink in zip("RGB", colors.T, CHANNEL_INKS, strict=True):
+                ax.plot(x, values, _DASHES[index % 4], color=ink, label=plain(f"{name}, {letter}"))
+        else:
+            weights = LUMINANCE if channel == "luminance" else np.eye(3)["rgb".index(channel)]
+            ax.plot(x, colors @ weights, label=plain(name), linewidth=widths[index])
     ax.grid(alpha=0.25)
     ax.legend(frameon=False, fontsize="small")
 
@@ -72,3 +78,22 @@ def tidy(ax: Axes, x_label: str, y_label: str, x_ticks: Any) -> None:
     if ax.get_yscale() == "linear":
         ax.update_datalim([(x_ticks[0], 0)])
         ax.autoscale(axis="y")
+
+
+def gallery(ax: Axes | None, pictures: Sequence[tuple[str, NDArray[Any]]], inches: float) -> Axes:
+    """Draws named pictures of one size in a row, each one unit wide and at most `inches`."""
+    height, width = pictures[0][1].shape[:2]
+    count, tall = len(pictures), height / width
+    inches = min(inches, _WIDEST_INCHES / count)
+    shown: Axes = axes(ax, size=(count * inches + 0.5, inches * tall + 0.7))
+    for index, (name, pixels) in enumerate(pictures):
+        left = index * (1 + GAP)
+        shown.imshow(pixels, extent=(left, left + 1, 0, tall))
+        title = plain(textwrap.fill(name, round(13 * inches), max_lines=3, placeholder="…"))
+        shown.annotate(
+            title, (left + 0.5, tall), (0, 4), textcoords="offset points", ha="center", size="small"
+        )
+    shown.set(xlim=(0, count * (1 + GAP) - GAP), ylim=(0, tall), xticks=[], yticks=[])
+    shown.spines[:].set_visible(False)
+    shown.grid(False)
+    return shown

@@ -1,0 +1,133 @@
+"""What a fit aims at: the response of a model, or the pixels of a picture."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lightlab.base import arguments
+from lightlab.base.color import Color, rgb
+from lightlab.lab import pictures, stage
+from lightlab.lab.albedo import model_of
+from lightlab.rendering.frame import Frame
+from lightlab.rendering.renderer import Renderer
+from lightlab.scene.material import Material, Shader
+from lightlab.scene.scene import Scene
+from lightlab.shading.model import Model
+
+Array = NDArray[np.float64]
+
+_DIRECTIONS, _MOST_PIXELS = 4096, 8192
+_LOWEST_EYE = math.cos(math.radians(80))  # measurements are unreliable nearer the horizon
+
+
+class Target(NamedTuple):
+    """`(n, 3)` colours, and how to find what a subject gives in their place, with some albedo."""
+
+    colors: NDArray[Any]
+    predict: Callable[[Model | Shader, Color | None], NDArray[Any]]
+
+
+def spread(count: int, dimensions: int) -> Array:
+    """Points that fill the unit cube evenly (Roberts 2018, the R sequence)."""
+    ratio = 2.0
+    for _ in range(32):
+        ratio = (1 + ratio) ** (1 / (dimensions + 1))
+    return (0.5 + np.outer(np.arange(count), ratio ** -np.arange(1.0, dimensions + 1))) % 1
+
+
+def on_sphere(height: Array, turn: Array) -> Array:
+    """Unit vectors with that z, and that share of a turn about it."""
+    radius, angle = np.sqrt(1 - height * height), 2 * math.pi * turn
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle), height])
+
+
+@functools.cache
+def _directions() -> tuple[Array, Array]:
+    """Lights and eyes. Half the lights cover the sphere, and half crowd around the highlight."""
+    a, b, c, d = spread(_DIRECTIONS, 4).T
+    crowded = np.arange(_DIRECTIONS) < _DIRECTIONS // 2
+    # Eyes are spread as over a ball's picture. Highlights are mostly seen more nearly head-on, and
+    # the great values of grazing ones would decide the fit.
+    power = np.where(crowded, 6, 2)
+    to_eye = on_sphere((1 - a * (1 - _LOWEST_EYE**power)) ** (1 / power), b)
+    half = on_sphere(np.cos(c * c * math.pi / 4), d)
+    mirrored = 2 * (half * to_eye).sum(1, keepdims=True) * half - to_eye
+    return np.where(crowded[:, None], mirrored, on_sphere(2 * c - 1, d)), to_eye
+
+
+def own_albedo(subject: Model | Shader, otherwise: Color) -> Color:
+    """A material's albedo, if it is a plain colour."""
+    plain = isinstance(subject, Material) and not callable(subject.albedo)
+    return subject.albedo if plain else otherwise  # type: ignore[union-attr]
+
+
+def response(target: Model | Shader, albedo: Color) -> Target:
+    """A model's brightness for many directions of light and eye."""
+
+    def predict(subject: Model | Shader, fitted: Color | None) -> Array:
+        color = own_albedo(subject, albedo) if fitted is None else fitted
+        return model_of(subject).evaluate((0, 0, 1), *_directions(), albedo=rgb(color))
+
+    return _finite(predict(target, None), predict)
+
+
+def picture(target: Any, setting: stage.Setting, mask: Any, albedo: Color | None) -> Target:
+    """The pixels of a picture of a known scene that show its objects."""
+    if setting is None and not isinstance(target, Frame):
+        raise TypeError("a fit to an image needs scene=, with the camera and lights that made it")
+    stored = pictures.stored("target", target)
+    height, width, _ = stored.shape
+    scene = target.scene if setting is None else stage.studio(setting, aspect=width / height)
+    pixels = pictures.rgba(stored, decodes=scene.color_space == "linear").reshape(-1, 4)
+    renderer = Renderer((width, height))
+    chosen = _chosen(renderer.render(scene), (pixels[:, 3] > 0.99).reshape(height, width), mask)
+    ceiling = 1 if stored.dtype.kind == "u" else np.inf  # such a picture has lost what was brighter
+
+    def predict(subject: Model | Shader, fitted: Color | None) -> NDArray[Any]:
+        shown = stage.staged(subject, scene)
+        if (color := albedo if fitted is None else fitted) is not None:
+            shown = _with_albedo(shown, color)
+        return np.minimum(renderer.render(shown).color.reshape(-1, 4)[chosen, :3], ceiling)
+
+    return _finite(pixels[chosen, :3], predict)
+
+
+def _chosen(frame: Frame, usable: NDArray[np.bool_], mask: Any) -> NDArray[np.intp]:
+    if mask is None:
+        props = [at for at, item in enumerate(frame.scene.objects) if isinstance(item, stage.Prop)]
+        mask = ~np.isin(frame.object_id, [-1, *props])
+        mask |= not mask.any()  # what is transparent has no id
+    if (mask := arguments.numeric("mask", mask)).shape != usable.shape:
+        raise ValueError(f"mask must have the target's shape, {usable.shape}, not {mask.shape}")
+    chosen = np.flatnonzero(usable & (mask != 0))
+    if len(chosen) > _MOST_PIXELS:
+        return chosen[np.sort((spread(_MOST_PIXELS, 1)[:, 0] * len(chosen)).astype(int))]
+    return chosen
+
+
+def _with_albedo(scene: Scene, albedo: Color) -> Scene:
+    def tinted(shader: Shader) -> Shader:
+        return shader.replace(albedo=albedo) if isinstance(shader, Material) else shader
+
+    return scene.replace(
+        objects=[
+            item
+            if isinstance(item, stage.Prop)
+            else item.replace(material=list(map(tinted, item.materials)))
+            for item in scene.objects
+        ]
+    )
+
+
+def _finite(colors: NDArray[Any], predict: Callable[..., NDArray[Any]]) -> Target:
+    """Leaves out the places where the target is NaN or infinite."""
+    kept = np.isfinite(colors).all(1)
+    if not kept.any():
+        raise ValueError("target has nothing to fit to: it is all masked, transparent or NaN")
+    if kept.all():
+        return Target(colors, predict)
+    return Target(colors[kept], lambda *given: predict(*given)[kept])
