@@ -1,7 +1,7 @@
 """A script that reads an FBX file from standard input and writes it out as pickled plain data.
 
-ufbx's Python binding (0.0.5) gives up references that it does not hold, and can crash when a scene
-is freed. So it runs in a process of its own, which holds spare references and frees nothing.
+ufbx's Python binding (0.0.5) hands out elements without counting the reference, so dropping one
+can crash. It therefore runs in a process of its own, which drops none and frees nothing.
 """
 
 import array
@@ -12,13 +12,20 @@ import pickle
 import sys
 from typing import Any
 
-_SPARE_REFERENCES = 64
 _PBR_MAPS = (
     "base_color base_factor roughness metalness normal_map emission_color emission_factor opacity"
 )
 _FBX_MAPS = (
     "specular_color specular_factor specular_exponent transparency_color transparency_factor bump"
 )
+
+
+_elements: list[Any] = []
+
+
+def _kept(element: Any) -> Any:
+    _elements.append(element)
+    return element
 
 
 def _raw(values: Any) -> bytes:
@@ -46,7 +53,8 @@ def _mesh(mesh: Any) -> dict[str, Any]:
 
 
 def _map(slot: Any) -> dict[str, Any]:
-    files = list(slot.texture.file_textures) if slot.texture and slot.texture_enabled else []
+    texture = _kept(slot.texture) if slot.texture_enabled else None
+    files = list(map(_kept, texture.file_textures)) if texture else []
     return {
         "value": tuple(slot.value_vec4)[:3] if slot.has_value else None,
         "texture": files[0].typed_id if files else None,
@@ -69,10 +77,11 @@ def _texture(texture: Any) -> dict[str, Any]:
 
 
 def _node(node: Any) -> dict[str, Any]:
-    placed = node.mesh.skinned_is_local  # A skinned mesh's vertices are in the world already.
+    mesh = _kept(node.mesh)
+    placed = mesh.skinned_is_local  # A skinned mesh's vertices are in the world already.
     return {
-        "mesh": node.mesh.typed_id,
-        "materials": [material.typed_id for material in node.materials],
+        "mesh": mesh.typed_id,
+        "materials": [_kept(material).typed_id for material in node.materials],
         "columns": [tuple(column) for column in node.geometry_to_world] if placed else None,
     }
 
@@ -95,12 +104,12 @@ def main() -> None:
     except ufbx.UfbxError as error:
         result = str(error)
     else:
-        _spares = list(scene.elements) * _SPARE_REFERENCES
+        nodes = [node for node in map(_kept, scene.nodes) if _kept(node.mesh) and node.visible]
         result = {
-            "nodes": [_node(node) for node in scene.nodes if node.mesh and node.visible],
-            "meshes": [_mesh(mesh) for mesh in scene.meshes],
-            "materials": [_material(material) for material in scene.materials],
-            "textures": [_texture(texture) for texture in scene.textures],
+            "nodes": list(map(_node, nodes)),
+            "meshes": [_mesh(_kept(mesh)) for mesh in scene.meshes],
+            "materials": [_material(_kept(material)) for material in scene.materials],
+            "textures": [_texture(_kept(texture)) for texture in scene.textures],
         }
     pickle.dump(result, sys.stdout.buffer)
     sys.stdout.flush()

@@ -104,7 +104,7 @@ def _primitives(
         index = primitive.get("material")
         material = {} if index is None else document.item("materials", index)
         values = {name: document.accessor(at) for name, at in primitive["attributes"].items()}
-        weights = node.get("weights", described.get("weights", []))
+        weights = node.get("weights") or described.get("weights", [])
         for weight, target in zip(weights, primitive.get("targets", []), strict=False):
             for name in target.keys() & values.keys() & {"POSITION", "NORMAL"} if weight else ():
                 values[name] = values[name] + weight * document.accessor(target[name])

@@ -88,7 +88,7 @@ def _transform(reference: Json) -> Json:
 
 
 def _uv_set(reference: Json) -> int:
-    return _transform(reference).get("texCoord", reference.get("texCoord", 0))
+    return (reference | _transform(reference)).get("texCoord", 0)
 
 
 def _placement(reference: Json) -> Any:

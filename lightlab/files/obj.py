@@ -12,7 +12,11 @@ from lightlab.scene.geometry import Array
 from lightlab.scene.mesh import Mesh
 from lightlab.scene.surfaces import joined
 
-_SETTING = re.compile(rb"\n[ \t]*(mtllib|usemtl|s)\b([^\r\n]*)")
+_SETTING = rb"\n[ \t]*(mtllib|usemtl|s)\b([^\r\n]*)"
+# A comma anywhere, or a position of nan, inf or Windows' 1.#IND. Normals like that are made anew.
+_NO_NUMBER = re.compile(
+    rb"\n[ \t]*((?:v[ \t][-+.\deE \t]*+(?:[,nNiI]|(?<=\.)#)|v[tn][-+.\deE \t]*+,)[^\r\n]*)"
+)
 
 
 class _Settings:
@@ -45,9 +49,10 @@ class _Settings:
 def read(source: Source) -> list[Part]:
     """A part for each material."""
     settings, text = _Settings(), as_utf8(source.data)
+    text = text if b"\n" in text else text.replace(b"\r", b"\n")
     # The library reads materials only after a mtllib line.
-    text = b"mtllib given\n" + (text if b"\n" in text else text.replace(b"\r", b"\n"))
-    text = _tidied(_substituted(_SETTING, settings.renamed, text, b"s", b"b"))
+    text = _substituted(_SETTING, settings.renamed, b"mtllib given\n" + text, b"sb")
+    text = _tidied(text)
     mesh, pairs = _parse(text, len(settings.pairs))
     face_materials, groups = (
         np.array(column, np.int32).take(np.maximum(pairs, 0))
@@ -67,24 +72,30 @@ def read(source: Source) -> list[Part]:
     ]
 
 
-def _substituted(pattern: re.Pattern[bytes], new: Any, text: bytes, *marks: bytes) -> bytes:
-    """`pattern.sub`, where each match ends on a line that has one of `marks`.
+def _reach(text: bytes, marks: bytes) -> int:
+    """The end of the last line that has one of the bytes in `marks`.
 
-    Most files have none after their first lines, and a single byte is found twenty times as fast.
+    Patterns need look no further. Most files have none of them after their first lines, and a
+    single byte is found far sooner than a pattern.
     """
     last = max(map(text.rfind, marks))
-    end = text.find(b"\n", last) + 1 or len(text)
-    return text if last < 0 else pattern.sub(new, text[:end]) + memoryview(text)[end:]
+    return 0 if last < 0 else text.find(b"\n", last) + 1 or len(text)
+
+
+def _substituted(pattern: bytes, new: Any, text: bytes, marks: bytes) -> bytes:
+    head = text[: _reach(text, marks)]
+    changed = re.sub(pattern, new, head)
+    return text if changed == head else changed + memoryview(text)[len(head) :]
 
 
 def _tidied(text: bytes) -> bytes:
     """Without comments and continued lines. Refuses what the library would misread in silence."""
-    text = _substituted(re.compile(rb"#[^\r\n]*"), b"", text, b"#")
-    text = _substituted(re.compile(rb"\\[ \t]*\r?\n"), b" ", text, b"\\")
-    if b"," in text and (match := re.search(rb"\n[ \t]*(v[tn]?[ \t].*,[^\r\n]*)", text)):
+    if match := _NO_NUMBER.search(text, 0, _reach(text, b",aNiI")):
         raise ValueError(
-            f"numbers must have decimal points and spaces, not commas as in {shown(match[1])!r}"
+            f"coordinates must be finite numbers without commas, not {shown(match[1])!r}"
         )
+    text = _substituted(rb"#[^\r\n]*", b"", text, b"#")
+    text = _substituted(rb"\\[ \t]*\r?\n", b" ", text, b"\\")
     keyword, *items = re.split(rb"[\r\n]", text[-1000:])[-1].split() or [b""]
     forms = {(item.count(b"/"), item.endswith(b"/")) for item in items}
     if keyword in (b"v", b"vn", b"f") and (len(items) < 3 or len(forms) > 1):

@@ -1,10 +1,8 @@
-"""PLY, through miniply and trimesh.
+"""PLY, through trimesh."""
 
-trimesh cannot read a binary file that mixes triangles and quads. miniply's binding leaves out
-values on faces and colours that are not bytes, and never returns from some damaged text.
-"""
-
+import contextlib
 import io
+import itertools
 import re
 from typing import Any
 
@@ -16,74 +14,113 @@ from lightlab.files.source import Part, Source, as_utf8
 from lightlab.scene.geometry import Array
 from lightlab.scene.mesh import Mesh
 
-_CUT_SHORT = "it is cut short or damaged: its header promises more than it holds"
+Element = dict[str, Any]
+
+_CUT_SHORT = "it is cut short or damaged: it does not hold what its header promises"
+_NAMED_SIZES = {b"char": 1, b"short": 2, b"int": 4, b"float": 4, b"double": 8}
 
 
 def read(source: Source) -> list[Part]:
     """One part, with the texture that MeshLab names in a comment."""
     data = as_utf8(source.data)
-    header = data[: data.find(b"end_header") + 1]
-    if not header.startswith(b"ply"):
+    end = re.search(rb"end_header[ \t]*\r?\n", data)
+    if not end or not data.lstrip().startswith(b"ply"):
         raise ValueError("it does not begin with a whole PLY header")
-    if sum(map(int, re.findall(rb"element\s+\S+\s+(\d+)", header))) > len(data):
-        raise ValueError(_CUT_SHORT)
-    if re.search(rb"comment Created (by|in) Blender", header):
-        source.up = "z"
-    on_faces = header.partition(b"element face")[2].partition(b"element")[0]
-    if not re.search(rb"\nformat\s+binary", header):
-        mesh = _with_trimesh(re.sub(rb"\n\s+", b"\n", data))
-    elif re.search(rb" (texcoord|red)\s", on_faces) or re.search(rb"(?<!uchar|uint8) red", header):
-        mesh = _with_trimesh(data)
-    else:
-        mesh = _with_miniply(source)
+    whole_header, body = data[: end.start()], data[end.end() :]
+    lines = [b" ".join(line.split()) for line in whole_header.splitlines()]
+    header = b"\n".join(one for one in lines if one.startswith((b"format", b"element", b"prop")))
+    # Under another name, the library leaves the faces as they are.
+    header = header.replace(b"element face ", b"element polygon ")
+    if not re.search(rb"element polygon [1-9]", header):
+        return []
+    mesh = _mesh(
+        _from_text(header, body) if b"format ascii" in header else _from_bytes(header, body)
+    )
     mesh = polygons.with_missing_normals(mesh, source.crease_angle)
-    named = re.search(rb"(?i)comment TextureFile +([^\r\n]+)", header)
+    if re.search(rb"comment Created (by|in) Blender", whole_header):
+        source.up = "z"
+    named = re.search(rb"(?i)comment TextureFile +([^\r\n]+)", whole_header)
     texture = source.texture_file(named[1]) if named and mesh.uvs is not None else None
     return [Part(mesh, materials.plain(mesh, texture))]
 
 
-def _with_miniply(source: Source) -> Mesh:
-    library = optional.require("pyvista_miniply", "Reading PLY", package="pyvista-miniply")
-    try:
-        positions, faces, normals, uvs, colors = library.read(source.path)
-    except RuntimeError as error:
-        raise ValueError(f"it is cut short or damaged ({error})") from error
-    if positions is None or faces is None:
-        return Mesh([], [])
-    return Mesh(
-        positions,
-        faces,
-        normals=polygons.finite(normals) if len(normals) else None,
-        uvs=uvs if len(uvs) else None,
-        colors=colors if len(colors) else None,
-    )
+def _parsed(header: bytes, body: bytes) -> dict[str, Element]:
+    library = optional.require("trimesh.exchange.ply", "Reading PLY")
+    stream = io.BytesIO(b"ply\n%s\nend_header\n%s" % (header, body))
+    return library.load_ply(stream, fix_texture=False, skip_materials=True)["metadata"]["_ply_raw"]
 
 
-def _with_trimesh(data: bytes) -> Mesh:
-    library = optional.require("trimesh.exchange.ply", "Reading this kind of PLY")
-    loaded = library.load_ply(io.BytesIO(data), fix_texture=False, skip_materials=True)
-    vertex, face = (loaded["metadata"]["_ply_raw"].get(name) for name in ("vertex", "face"))
-    positions = vertex and _columns(vertex, "x y z")
-    if positions is None or not face or not face["length"]:
-        return Mesh([], [])
-    listed = "vertex_indices" if "vertex_indices" in face["properties"] else "vertex_index"
-    vertices, sizes = _lists(face, listed)
+def _from_text(header: bytes, body: bytes) -> dict[str, Element]:
+    lines = list(filter(None, map(bytes.strip, body.splitlines())))
+    if len(lines) < (total := sum(map(int, re.findall(rb"element \S+ (\d+)", header)))):
+        raise ValueError(_CUT_SHORT)
+    last = lines[total - 1].split()  # Cut short, it would be taken for a smaller face.
+    if re.search(rb"polygon \d+\nproperty list[^\n]*\Z", header) and len(last) <= int(last[0]):
+        raise ValueError(_CUT_SHORT)
+    return _parsed(header, b"\n".join(lines[:total]))
+
+
+def _from_bytes(header: bytes, body: bytes) -> dict[str, Element]:
+    with contextlib.suppress(ValueError):
+        elements = _parsed(header, body)
+        if _is_even(elements["polygon"]):
+            return elements
+    elements = _parsed(*_grouped(header, body))
+    if not all(map(_is_even, elements.values())):
+        raise ValueError(_CUT_SHORT)
+    return elements
+
+
+def _is_even(element: Element) -> bool:
+    """The library takes each list in a binary file to be as long as the first."""
+    rows = element["data"]
+    lengths = (rows[name]["f0"] for name in rows.dtype.names if rows[name].dtype.names)
+    return all((length == length[0]).all() for length in lengths)
+
+
+def _grouped(header: bytes, body: bytes) -> tuple[bytes, bytes]:
+    """A binary file again, with an element for the faces of each size."""
+    before, _, rest = header.partition(b"element polygon ")
+    count, _, properties = rest.partition(b"\nelement")[0].partition(b"\n")
+    start = 0
+    for element in before.split(b"element ")[1:]:
+        row = sum(map(_size, re.findall(rb"property (\S+)", element)))
+        start += int(element.split()[1]) * row
+    order: Any = "big" if b"big_endian" in before else "little"
+    pattern = b""
+    for line in properties.splitlines():
+        if (words := line.split())[1] == b"list":
+            lengths = [re.escape(n.to_bytes(_size(words[2]), order)) for n in range(256)]
+            ways = (b"%s.{%d}" % (length, n * _size(words[3])) for n, length in enumerate(lengths))
+            pattern += b"(?:%s)" % b"|".join(ways)
+        else:
+            pattern += b".{%d}" % _size(words[1])
+    # The last choice takes the rest of a damaged file, so that no search passes over any bytes.
+    faces = re.compile(b"(%s)|.+" % pattern, re.DOTALL).findall(body, start)[: int(count)]
+    if len(faces) < int(count) or not faces[-1]:
+        raise ValueError(_CUT_SHORT)
+    faces.sort(key=len)
+    for length, group in itertools.groupby(faces, len):
+        before += b"element polygon%d %d\n%s\n" % (length, len(list(group)), properties)
+    return before.rstrip(), body[:start] + b"".join(faces)
+
+
+def _size(kind: bytes) -> int:
+    bits = re.search(rb"\d+", kind)
+    return int(bits[0]) // 8 if bits else _NAMED_SIZES[kind.removeprefix(b"u")]
+
+
+def _mesh(elements: dict[str, Element]) -> Mesh:
+    vertex = [elements["vertex"]]
+    face = [element for name, element in elements.items() if name.startswith("polygon")]
+    if (positions := _columns(vertex, "x y z")) is None:
+        raise ValueError("its vertices have no x, y and z")
+    has = face[0]["properties"]
+    vertices, sizes = _lists(face, "vertex_index" if "vertex_index" in has else "vertex_indices")
     corners, owners = polygons.triangulate(positions, vertices := vertices.astype(np.int64), sizes)
-    vertices = vertices[corners]
-
-    def attributes(element: dict[str, Any]) -> dict[str, Array]:
-        normals = _columns(element, "nx ny nz")
-        colors = _columns(element, "red green blue alpha", "red green blue")
-        found = {
-            "normals": None if normals is None else polygons.finite(normals),
-            "uvs": _columns(element, "s t", "u v", "texture_u texture_v"),
-            "colors": None if colors is None else polygons.linear_colors(colors),
-        }
-        return {name: values for name, values in found.items() if values is not None}
-
-    per_vertex = attributes(vertex)
-    per_corner = {name: values[owners].repeat(3, 0) for name, values in attributes(face).items()}
-    if "texcoord" in face["properties"]:
+    vertices, per_vertex = vertices[corners], _attributes(vertex)
+    per_corner = {name: values[owners].repeat(3, 0) for name, values in _attributes(face).items()}
+    if "texcoord" in has:
         per_corner["uvs"] = _lists(face, "texcoord")[0].reshape(-1, 2)[corners]
     if not per_corner:
         return Mesh(positions, vertices.reshape(-1, 3), **per_vertex)
@@ -91,27 +128,37 @@ def _with_trimesh(data: bytes) -> Mesh:
     return polygons.from_corners(positions[vertices], **spread | per_corner)
 
 
-def _property(element: dict[str, Any], name: str) -> Any:
-    values = element["data"][name]
-    if len(values) != element["length"]:
-        raise ValueError(_CUT_SHORT)
-    return values
+def _attributes(elements: list[Element]) -> dict[str, Array]:
+    normals = _columns(elements, "nx ny nz")
+    colors = _columns(elements, "red green blue alpha", "red green blue")
+    found = {
+        "normals": None if normals is None else polygons.finite(normals),
+        "uvs": _columns(elements, "s t", "u v", "texture_u texture_v"),
+        "colors": None if colors is None else polygons.linear_colors(colors),
+    }
+    return {name: values for name, values in found.items() if values is not None}
 
 
-def _columns(element: dict[str, Any], *choices: str) -> Array | None:
+def _columns(elements: list[Element], *choices: str) -> Array | None:
+    """The first of the choices of properties that is there, side by side."""
     for names in map(str.split, choices):
-        if set(names) <= element["properties"].keys():
-            return np.column_stack([_property(element, name) for name in names])
+        if set(names) <= elements[0]["properties"].keys():
+            return np.vstack(
+                [np.column_stack([one["data"][name] for name in names]) for one in elements]
+            )
     return None
 
 
-def _lists(element: dict[str, Any], name: str) -> tuple[Array, Array]:
+def _lists(elements: list[Element], name: str) -> tuple[Array, Array]:
     """The lists one after another, and the length of each."""
-    lists = _property(element, name)
-    if lists.dtype.names:  # Binary lists come with their lengths, and are all cut to the first's.
-        lengths, lists = lists["f0"], lists["f1"]
-        if (lengths != lengths[0]).any():
-            raise ValueError("faces with values of their own must all have one size in binary PLY")
-    if lists.dtype == object:
-        return np.concatenate(lists), np.fromiter(map(len, lists), int)
-    return lists.ravel(), np.full(len(lists), lists[0].size)
+    values, sizes = [], []
+    for element in elements:
+        lists = element["data"][name]
+        lists = lists["f1"] if lists.dtype.names else lists  # Binary ones come with their lengths.
+        if lists.dtype == object:
+            values += list(lists)
+            sizes.append(np.fromiter(map(len, lists), int))
+        else:
+            values.append(lists.ravel())
+            sizes.append(np.full(element["length"], lists.size // element["length"]))
+    return np.concatenate(values), np.concatenate(sizes)

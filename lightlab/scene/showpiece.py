@@ -78,7 +78,7 @@ def _turned(outline: Outline, shape: Shape, spacing: float, segments: int) -> Me
     points, tangents = _rounded(outline, spacing)
     around = 2 * np.pi * (np.arange(segments + 1) % segments / segments - 0.5)
 
-    def at(along: float, turn: float) -> Array:
+    def at(along: float | Array, turn: float) -> Array:
         first, second = (points + along * tangents).T[..., None]
         return shape(first, second, around + turn)
 
