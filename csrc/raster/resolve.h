@@ -2,15 +2,7 @@
 #pragma once
 
 #include "raster/blend.h"
-
-/* Both curves are scaled by 255. The upper one is a polynomial in the fourth root, within 0.0005 of
- * a level of IEC 61966-2-1's. */
-INLINE real srgb_level(real linear) {
-    static const double fit[] = {-15.2334479, 36.1993571,  345.416025, -210.446404,
-                                 158.355582,  -75.0331475, 15.7422484};
-    real upper = horner(sqrt(sqrt(linear)), fit, COUNT_OF(fit));
-    return select(linear <= real(0.0031308), linear * real(12.92 * 255), upper);
-}
+#include "shading/srgb.h"
 
 /* The part of the target that a tile fills. */
 typedef struct {
@@ -57,8 +49,8 @@ INLINE Pixels color_pixels(const Output *output, const real blended[4]) {
     }
     ints word = to_ints(color[ALPHA] * 255 + 0.5f) * (1 << 24);
     UNROLLED for (int channel = 0; channel < ALPHA; channel++) {
-        real value = confine(color[channel], 0, 1);
-        value = output->encodes_srgb ? srgb_level(value) + 0.5f : value * 255 + 0.5f;
+        real value = output->encodes_srgb ? srgb_level(color[channel])
+                                          : confine(color[channel], 0, 1) * 255 + 0.5f;
         word |= to_ints(value) * (1 << 8 * channel);
     }
     pixels.vectors[0] = from_bits(word);

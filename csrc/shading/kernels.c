@@ -5,6 +5,7 @@
 #include "shading/ramp.h"
 #include "shading/sh9.h"
 #include "shading/shadow.h"
+#include "shading/srgb.h"
 #include "shading/terms.h"
 #include "shading/texture.h"
 #include "shading/transfer.h"

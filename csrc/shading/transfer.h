@@ -3,8 +3,15 @@
 
 #include "shading/block.h"
 #include "shading/stream.h"
+#include "simd/transpose.h"
 
 #define NATIVE_ELEMENT BY_PRECISION(ELEMENT_F32, ELEMENT_F64)
+
+enum { READ_AHEAD = 3 * BLOCK_VECTORS * LANES }; /* about a block: it arrives while this one runs */
+
+INLINE ints to_level(real fraction) {
+    return to_ints(confine(fraction, 0, 1) * 255 + 0.5f);
+}
 
 /* Whether the stream is a plain aligned array of this precision, `width` numbers to a sample. */
 INLINE bool is_packed(const Stream *stream, const char *at, int width) {
@@ -14,23 +21,48 @@ INLINE bool is_packed(const Stream *stream, const char *at, int width) {
            (width == 1 || stream->component_stride == size) && (uintptr_t)at % sizeof(scalar) == 0;
 }
 
-/* Compilers turn these two loops into a few permutes. */
-NOINLINE void split_triples(const scalar *restrict from, scalar *restrict x, scalar *restrict y,
-                            scalar *restrict z, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        x[i] = from[3 * i];
-        y[i] = from[3 * i + 1];
-        z[i] = from[3 * i + 2];
-    }
+/* Records are moved four numbers at a time, so a shorter one overlaps the next. These two stop
+ * before that could reach past the last record, and return how many they have moved. */
+INLINE size_t whole_vectors(size_t count, int width) {
+    return (count - (width < 4)) / LANES * LANES;
 }
 
-NOINLINE void join_triples(scalar *restrict to, const scalar *restrict x, const scalar *restrict y,
-                           const scalar *restrict z, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        to[3 * i] = x[i];
-        to[3 * i + 1] = y[i];
-        to[3 * i + 2] = z[i];
+INLINE size_t split_records(const scalar *from, int width, scalar *const to[4], size_t count) {
+    const size_t end = whole_vectors(count, width);
+    for (size_t done = 0; done < end; done += LANES, from += width * LANES) {
+        real columns[4];
+        PREFETCH(from + READ_AHEAD);
+        PREFETCH(from + READ_AHEAD + 64 / sizeof(scalar));
+        load_records(from, width, columns);
+        UNROLLED for (int k = 0; k < width; k++) if (to[k])
+            memcpy(to[k] + done, &columns[k], sizeof(real));
     }
+    return end;
+}
+
+INLINE size_t join_records(char *to, int width, Element element, const Operand *from,
+                           const real *file, size_t count) {
+    const size_t end = whole_vectors(count, width);
+    const Operand operands[4] = {from[0], from[1], from[LESSER(2, width - 1)], from[width - 1]};
+    for (size_t i = 0; i < end / LANES; i++) {
+        real columns[4], records[4];
+        ints bytes = INTS(0);
+        UNROLLED for (int k = 0; k < 4; k++) {
+            columns[k] = file[operands[k].offset + i * operands[k].step];
+            bytes |= to_level(columns[k]) * (1 << 8 * k);
+        }
+        interleave(columns, records);
+        if (element == ELEMENT_U8)
+            memcpy(to + i * sizeof bytes, &bytes, sizeof bytes);
+        else if (width == 4)
+            for (size_t k = 0; k < 4; k++)
+                memcpy(to + (4 * i + k) * sizeof(real), &records[k], sizeof(real));
+        else
+            for (size_t lane = 0; lane < LANES; lane++)
+                memcpy((scalar *)to + (i * LANES + lane) * (size_t)width,
+                       (scalar *)records + 4 * lane, 4 * sizeof(scalar));
+    }
+    return end;
 }
 
 INLINE scalar read_element(const char *at, Element element) {
@@ -63,15 +95,19 @@ static void load_stream(const Stream *stream, size_t start, size_t count, real *
     for (size_t done = 0, run; done < count; done += run) {
         run = count - done;
         const char *at = stream_run(stream, start + done, &run);
-        if (is_packed(stream, at, 3) && to[0] && to[1] && to[2]) {
-            split_triples((const scalar *)at, (scalar *)to[0] + done, (scalar *)to[1] + done,
-                          (scalar *)to[2] + done, run);
-            continue;
-        }
+        scalar *rest[STREAM_WIDTH];
         for (int k = 0; k < STREAM_WIDTH; k++)
-            if (to[k])
-                load_component(stream, at + k * stream->component_stride, (scalar *)to[k] + done,
-                               run);
+            rest[k] = to[k] ? (scalar *)to[k] + done : NULL;
+        const scalar *records = (const scalar *)at;
+        const size_t split = is_packed(stream, at, 3)   ? split_records(records, 3, rest, run)
+                             : is_packed(stream, at, 4) ? split_records(records, 4, rest, run)
+                             : is_packed(stream, at, 2) ? split_records(records, 2, rest, run)
+                                                        : 0;
+        at += (ptrdiff_t)split * stream->inner.stride;
+        for (int k = 0; k < STREAM_WIDTH && split < run; k++)
+            if (rest[k])
+                load_component(stream, at + k * stream->component_stride, rest[k] + split,
+                               run - split);
     }
 }
 
@@ -97,7 +133,7 @@ static void store_component(const Stream *stream, char *at, const real *from, Op
     for (size_t done = 0; done < count; done += LANES, from += operand.step) {
         size_t lanes = LESSER(count - done, LANES);
         if (stream->element == ELEMENT_U8) {
-            ints levels = to_ints(confine(*from, 0, 1) * 255 + 0.5f);
+            ints levels = to_level(*from);
             for (size_t lane = 0; lane < lanes; lane++, at += stride)
                 *(uint8_t *)at = (uint8_t)LANE(levels, lane);
         } else {
@@ -112,13 +148,16 @@ static void store_outputs(const Code *code, const Stream *stream, size_t start, 
                           const real *file) {
     const Operand *out = code->outputs;
     char *at = stream_run(stream, start, &count);
-    if (is_packed(stream, at, 3) && out[0].step && out[1].step && out[2].step) {
-        join_triples((scalar *)at, (const scalar *)(file + out[0].offset),
-                     (const scalar *)(file + out[1].offset), (const scalar *)(file + out[2].offset),
-                     count);
-        return;
-    }
-    for (int k = 0; k < stream->width; k++)
-        store_component(stream, at + k * stream->component_stride, file + out[k].offset, out[k],
-                        count);
+    const bool is_rgba_bytes = stream->element == ELEMENT_U8 && stream->width == 4 &&
+                               stream->inner.stride == 4 && sizeof(integer) == 4;
+    const size_t joined =
+        is_packed(stream, at, 3)   ? join_records(at, 3, NATIVE_ELEMENT, out, file, count)
+        : is_packed(stream, at, 4) ? join_records(at, 4, NATIVE_ELEMENT, out, file, count)
+        : is_rgba_bytes            ? join_records(at, 4, ELEMENT_U8, out, file, count)
+                                   : 0;
+    at += (ptrdiff_t)joined * stream->inner.stride;
+    for (int k = 0; k < stream->width && joined < count; k++)
+        store_component(stream, at + k * stream->component_stride,
+                        file + out[k].offset + joined / LANES * out[k].step, out[k],
+                        count - joined);
 }

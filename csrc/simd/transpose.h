@@ -120,6 +120,18 @@ INLINE void gather_scalars(const scalar *base, ints offsets, real out[4]) {
 #endif
 }
 
+/* Lane i of out[k] is from[i * stride + k]. */
+INLINE void load_records(const scalar *from, int stride, real out[4]) {
+#ifdef PRECISION_F64
+    gather_scalars(from, stride * lane_numbers(), out);
+#else
+    Offsets offsets;
+    for (int lane = 0; lane < LANES; lane++)
+        offsets.each[lane] = (uint32_t)(stride * lane);
+    gather_floats_at(from, &offsets, out);
+#endif
+}
+
 /* Four vectors as LANES records of four numbers, in lane order. */
 INLINE void interleave(const real in[4], real out[4]) {
 #if defined(TRANSPOSES_QUADS) && LANES == 16

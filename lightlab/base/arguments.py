@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 
 Vector3 = tuple[float, float, float]
 T = TypeVar("T")
+LARGEST = 3e38  # pictures are drawn in float32
 
 
 def describe(value: object) -> str:
@@ -105,6 +106,8 @@ def numbers(name: str, value: Any, count: int) -> tuple[float, ...]:
 def vector3(name: str, value: Any) -> Vector3:
     """Three finite numbers."""
     x, y, z = numbers(name, value, 3)
+    if max(x, y, z) > LARGEST or min(x, y, z) < -LARGEST:
+        raise ValueError(f"{name} must be within ±{LARGEST:g}, not {describe(value)}")
     return x, y, z
 
 

@@ -44,7 +44,8 @@ def depth(drawing: Drawing) -> NDArray[np.float32]:
     distance = (nearness * constant - offset) / (nearness * divides - slope)
     given = {"nearness": plane(drawing, np.float32)[..., None]}
     root = lift(np.where(nearness > 0, distance, np.inf))
-    return evaluate([root], given, (drawing.bank(), *NO_BANKS[1:]), np.float32)[..., 0]
+    banks = drawing.bank(), *NO_BANKS[1:]
+    return evaluate([root], given, banks, np.float32)[..., 0]
 
 
 def position(drawing: Drawing, depths: NDArray[np.float32]) -> NDArray[np.float32]:

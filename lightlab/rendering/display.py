@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from lightlab.base import arguments
-from lightlab.base.color import encode_srgb
 from lightlab.shading.arrays import evaluate
 from lightlab.shading.functions import lerp, vec
-from lightlab.shading.graph import Value, symbol
+from lightlab.shading.graph import Value, symbol, unary
 from lightlab.shading.program import NO_BANKS
 from lightlab.shading.trace import FRAME, pack, uniform
 
@@ -58,7 +57,7 @@ def checked(exposure: Any, tone_map: Any) -> tuple[float, str]:
 def develop(
     pixels: NDArray[Any], exposure: float, tone_map: str, *, encodes: bool, dtype: DTypeLike
 ) -> NDArray[Any]:
-    """Linear RGBA `pixels`, exposed, tone-mapped and perhaps encoded as sRGB."""
+    """Linear RGBA `pixels`, exposed, tone-mapped and perhaps encoded as 8-bit sRGB."""
     banks = ((pack([2.0**exposure]), ()), *NO_BANKS[1:])
     return evaluate([_graph(tone_map, encodes)], {"pixel": pixels}, banks, dtype)
 
@@ -69,4 +68,4 @@ def _graph(tone_map: str, encodes: bool) -> Value:
     color = pixel.rgb * uniform(FRAME, 0)
     if tone_map != "none":
         color = TONE_MAPS[tone_map](np.clip(color, 0, 1e9))
-    return vec(encode_srgb(color) if encodes else color, pixel.a)
+    return vec(unary("srgb_byte", color) if encodes else color, pixel.a)

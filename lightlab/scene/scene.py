@@ -61,6 +61,8 @@ class Object(Frozen):
         materials = tuple(map(as_shader, material if several else [material]))  # type: ignore[arg-type]
         matrix = _IDENTITY if transform is None else arguments.array("transform", transform, (4, 4))
         x, y, z, last = matrix.tolist()
+        if max(map(abs, x + y + z)) > arguments.LARGEST:
+            raise ValueError(f"transform must be within ±{arguments.LARGEST:g}, not {x, y, z}")
         if last != [0, 0, 0, 1] and not np.allclose(last, (0, 0, 0, 1)):
             raise ValueError(
                 f"transform's last row must be (0, 0, 0, 1), not {last}; "

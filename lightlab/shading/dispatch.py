@@ -126,7 +126,7 @@ NUMPY.update(
         np.arctanh: lambda x: (_log1p(x) - _log1p(-x)) / 2,
         np.signbit: _signbit,
         np.copysign: lambda a, b: np.where(_signbit(b), -abs(lift(a)), abs(lift(a))),
-        np.heaviside: lambda x, middle: np.where(lift(x) == 0, middle, lift(x) > 0) * 1.0,
+        np.heaviside: lambda x, middle: np.where(lift(x) == 0, middle, np.maximum(np.sign(x), 0)),
         np.isnan: lambda x: x != x,
         np.isinf: lambda x: abs(x) == math.inf,
         np.isfinite: lambda x: abs(x) < math.inf,
