@@ -1,14 +1,16 @@
 """What Unity keeps in a material: a shader, with values for its properties and its keywords."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lightlab.base import arguments
-from lightlab.shading.trace import active
+from lightlab.scene.tessellation import Tessellation
+from lightlab.shading.trace import MATERIAL, Trace
 from lightlab.unity.forward.inputs import Inputs
 from lightlab.unity.forward.plan import Plan
 from lightlab.unity.forward.running import Runner
-from lightlab.unity.forward.worlds import World
+from lightlab.unity.forward.tessellation import tessellation_of
+from lightlab.unity.forward.worlds import PointWorld
 from lightlab.unity.settings import Setting, checked_uniform
 
 
@@ -36,7 +38,9 @@ class UnityMaterial(NamedTuple):
         """A copy with other values and, under the name "keywords", other keywords."""
         values, keywords = dict(self.values), self.keywords
         for name, value in changes.items():
-            if name in self.settings:
+            if name in self.settings and self.settings[name].kind in ("color", "vector"):
+                values[name] = self.settings[name].four(name, value, values[name])
+            elif name in self.settings:
                 values[name] = self.settings[name].checked(name, value)
             elif name == "keywords":
                 keywords = self._checked_keywords(value)
@@ -70,26 +74,28 @@ class UnityMaterial(NamedTuple):
                     f"{', '.join(own) or 'none'}.{arguments.suggest(name, [*own, *known])}"
                 )
 
-    def uniforms(self, gamma: bool) -> Iterator[tuple[str, tuple[float, ...]]]:
-        """The values that can change without a new program, as shading sees them."""
+    def uniforms(self) -> Iterator[tuple[str, tuple[float, ...]]]:
+        """The values that can change without a new program."""
         for name, value in self.values.items():
-            numbers = self.settings[name].numbers(value, gamma) if name in self.settings else value
-            if isinstance(numbers, tuple):
-                yield name, numbers
+            if self.settings[name].is_uniform if name in self.settings else type(value) is tuple:
+                yield name, value if isinstance(value, tuple) else (value,)
 
     def signature(self) -> Hashable:
         """Equal for materials that differ in their `uniforms` alone."""
-        widths = {name: len(numbers) for name, numbers in self.uniforms(True)}
+        widths = {name: len(numbers) for name, numbers in self.uniforms()}
         forms = [(name, widths.get(name, value)) for name, value in self.values.items()]
         return self.plan, self.keywords, *forms
 
     def inputs(self, traced: Mapping[str, Any]) -> tuple[Inputs, set[str]]:
         """The program's inputs and the keywords that are on, given some values in traced form."""
-        values = {**self.values, **dict(self.uniforms(active().gamma)), **traced}
+        values = {**self.values, **traced}
         toggled = (setting.keyword(values[name]) for name, setting in self.settings.items())
         return Inputs(self.settings, values), {*self.keywords, *filter(None, toggled)}
 
-    def tracer(self, traced: Mapping[str, Any]) -> Callable[[World], Runner]:
-        """What runs its passes in a given world."""
-        inputs, keywords = self.inputs(traced)
-        return lambda world: Runner(world, inputs, keywords)
+    def tessellation(self) -> Tessellation | None:
+        """How finely a surface shader asks for its triangles to be split."""
+        for step in self.plan.steps:
+            if step.surface and "tessellate" in step.surface.options:
+                with Trace(MATERIAL):
+                    return tessellation_of(step, Runner(PointWorld(False), *self.inputs({})))
+        return None

@@ -2,8 +2,9 @@
 
 import itertools
 import os
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lightlab.unity import source
@@ -19,8 +20,10 @@ _PIPELINE = re.compile(r"render-pipelines|ShaderLibrary/|^Packages/com\.unity\."
 class Project:
     """Reads each file once, so that a loaded shader does not change when its files do."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder.absolute()
+    def __init__(self, folder: Path, include_folders: Sequence[Path] = ()) -> None:
+        self.folder, self._include_folders = folder.absolute(), include_folders
+        self.beside: dict[str, str] = {}  # Includes as written, by their paths beside a copy.
+        self._places: dict[str, str] = {}  # Those paths, by the files' own.
         folders = (self.folder, *self.folder.parents)
         self.assets = next((path for path in folders if path.name == "Assets"), None)
         self._includes: dict[tuple[str, str], tuple[str, str] | None] = {}
@@ -43,14 +46,28 @@ class Project:
         folders = [including.parent] * including.is_absolute() + [self.folder]
         if self.assets:
             folders.append(self.assets.parent)
+        if name.lower() not in HEADERS:
+            folders += self._include_folders
         for folder in folders:
             if path := _existing(folder, name):
-                return str(path), source.clean(source.read(path), str(path))
+                text = source.read(path)
+                self._keep(name, path, text, where)
+                return str(path), source.clean(text, str(path))
         if name.lower() in HEADERS:
             return None
         if re.fullmatch(r"(Unity|Terrain|SpeedTree)\w*\.cginc", name):
             raise unsupported(where, f"Unity's include file {name}")
-        raise ShaderError(where, f"cannot find the include file {name!r} in {folders[0]}")
+        raise ShaderError(
+            where,
+            f"cannot find the include file {name!r} in {folders[0]}. Copy it there, or pass "
+            "include_folders=[...]",
+        )
+
+    def _keep(self, name: str, path: Path, text: str, where: Where) -> None:
+        folder = posixpath.dirname(self._places.get(where.file, ""))
+        place = self._places[str(path)] = posixpath.normpath(posixpath.join(folder, name))
+        if not re.match(r"\.\./|/|\w:", place):
+            self.beside[place] = text
 
     def shader(self, name: str) -> tuple[str, str] | None:
         """The path and text of the shader that calls itself `name`."""

@@ -1,13 +1,15 @@
 """A loaded shader as a lighting model: what its lit passes give at one point."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lightlab.rendering.rig import RigLight
 from lightlab.shading.cache import Cache
 from lightlab.shading.graph import Value, lift, walk
 from lightlab.shading.inputs import LIGHT, S
+from lightlab.shading.state import state
 from lightlab.shading.trace import active
+from lightlab.unity.forward.plan import Step
 from lightlab.unity.forward.running import Runner
 from lightlab.unity.forward.samplers import Parts
 from lightlab.unity.forward.stages import padded
@@ -53,14 +55,15 @@ class Response:
         return self._cached(properties)[1]
 
     def _cached(self, properties: Mapping[str, Any]) -> tuple[Value, Value]:
-        trace, material = active(), self._material
+        trace, (plan, _, values, keywords) = active(), self._material
         given = [value.serial if type(value) is Value else value for value in properties.values()]
         start, first_table = len(trace.numbers), len(trace.tables)
-        key = self, trace.index, trace.gamma, start, tuple(trace.tables), *given
+        given += [item for item in values.items() if item[0] not in properties]
+        key = plan, keywords, trace.index, trace.gamma, start, tuple(trace.tables), *given
         entry = _traced.get(key) or _traced.get((key, *trace.numbers))
-        if entry is None:
+        if entry is None or state.on_node:  # Whoever watches the nodes must see them made.
             numbers = tuple(trace.numbers)
-            colors = self._colors(material.tracer(properties))
+            colors = self._colors(properties)
             added = trace.numbers[start:], trace.tables[first_table:], trace.sources[first_table:]
             _traced.add(
                 (key, *numbers) if trace.specialized else key,
@@ -73,19 +76,20 @@ class Response:
         trace.specialized |= specialized
         return colors
 
-    def _colors(self, runner_in: Callable[[PointWorld], Runner]) -> tuple[Value, Value]:
+    def _colors(self, properties: Mapping[str, Any]) -> tuple[Value, Value]:
         plan = self._material.plan
-        bare, surrounded = runner_in(PointWorld(False)), runner_in(PointWorld(True))
+        given = self._material.inputs(properties)
+        bare, surrounded = Runner(PointWorld(False), *given), Runner(PointWorld(True), *given)
         has_base = any(step.mode == "forwardbase" for step in plan.steps)
         lit: Parts = ()
-        steps = []
+        steps: list[Step] = []
         for step in plan.steps:
             if step.mode == "forwardadd" and has_base:
                 continue
-            shaded, state = bare.run(step, _lighting(step.mode, _LIT))
-            if state.cull == "front" or not state.color_mask or not _reads_light(shaded.color):
+            shaded, drawn = bare.run(step, _lighting(step.mode, _LIT))
+            if drawn.cull == "front" or not drawn.color_mask or not _reads_light(shaded.color):
                 continue
-            if not (lit and state.blend and state.blend[1] == "one"):
+            if not (lit and drawn.blend and drawn.blend[1] == "one"):
                 lit, steps = (0.0, 0.0, 0.0), []
             lit = tuple(map(add, lit, padded(shaded.color)))
             steps.append(step)

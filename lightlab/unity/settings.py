@@ -10,12 +10,14 @@ import numpy as np
 from lightlab.base import arguments
 from lightlab.base.color import color, decode_srgb, rgb
 from lightlab.shading.ambient import Ambient
+from lightlab.shading.functions import vec
 from lightlab.shading.graph import Value
 from lightlab.shading.parameters import Parameter
 from lightlab.shading.ramp import Ramp
 from lightlab.shading.texture import CubeMap, Texture
 from lightlab.shading.trace import Trace
 from lightlab.unity.forward.state import ENUMS
+from lightlab.unity.hlsl.arithmetic import pack, unpack
 from lightlab.unity.importers import imported
 from lightlab.unity.shaderlab.document import TEXTURE_KINDS, Property
 
@@ -28,10 +30,21 @@ class Setting(Parameter):
     source: Property
     sets_state: bool
 
-    def __init__(self, source: Property, sets_state: bool = False) -> None:
+    def __init__(
+        self,
+        source: Property,
+        sets_state: bool = False,
+        *,
+        low: float | None = None,
+        high: float | None = None,
+        log: bool = False,
+    ) -> None:
+        """`low` and `high` stand in for the property's own range."""
         attributes, named = source.attributes, _enum(source)
-        limits = sorted(source.limits or named.values()) or [0]
-        low, high = (limits[0], limits[-1]) if limits[0] < limits[-1] else (None, None)
+        limits = sorted(source.limits or named.values())
+        if low is None and limits and limits[0] < limits[-1]:
+            low, high = float(limits[0]), float(limits[-1])
+            log = "powerslider" in attributes and low > 0
         kind, choices = source.kind, None
         if kind in TEXTURE_KINDS:
             kind = "other"
@@ -47,7 +60,7 @@ class Setting(Parameter):
             kind=kind,
             low=low,
             high=high,
-            log="powerslider" in attributes and low is not None and low > 0,
+            log=log,
             color=kind == "color",
             choices=choices,
             _named=named,
@@ -71,7 +84,7 @@ class Setting(Parameter):
         if self.kind == "other":
             return None if value is None else checked_image(name, value, self.source.kind)
         if self.kind in ("color", "vector"):
-            return self._four(name, value)
+            return self.four(name, value, self.source.default)
         if self.choices:
             if isinstance(value, str):
                 return arguments.word(name, value, self.choices)
@@ -83,33 +96,46 @@ class Setting(Parameter):
         if self.kind == "flag":
             return number != 0
         is_whole = named or self.source.kind == "integer" or "intrange" in self.source.attributes
-        return round(number) if is_whole else number
+        return int(number) if is_whole and number.is_integer() else number
 
-    def _four(self, name: str, value: Any) -> tuple[float, ...]:
+    def four(self, name: str, value: Any, old: Any) -> tuple[float, ...]:
+        """A colour or a vector. What it leaves out, such as alpha, stays as it is in `old`."""
         if self.color and isinstance(value, str):
             from PIL import ImageColor
 
-            return tuple(x / 255 for x in ImageColor.getcolor(str(color(name, value)), "RGBA"))  # type: ignore[union-attr]
-        if self.color and np.isscalar(value):
+            value = [x / 255 for x in ImageColor.getrgb(str(color(name, value)).strip())]
+        elif self.color and np.isscalar(value):
             value = rgb(arguments.number(name, value))
         count = len(value) if isinstance(value, tuple | list) else np.size(value)
         given = arguments.numbers(name, value, count if 2 + self.color <= count < 4 else 4)
-        return (*given, *(0.0, 0.0, 0.0, float(self.color))[len(given) :])
+        return (*given, *old[len(given) :])
+
+    @property
+    def is_uniform(self) -> bool:
+        """Whether it can change without a new program."""
+        return self.kind in ("number", "color", "vector") and not self.sets_state
 
     def numbers(self, value: Any, gamma: bool = False) -> tuple[float, ...] | None:
-        """The uniform that a checked value becomes. As in Unity, a linear scene decodes colours."""
-        if self.kind in ("flag", "choice", "other") or self.sets_state or isinstance(value, Value):
+        """Those that a fit may change: all but a colour's alpha."""
+        if not self.is_uniform or isinstance(value, Value):
             return None
-        given = value if isinstance(value, tuple) else (value,)
-        attributes = self.source.attributes
-        if gamma or not ("gamma" in attributes or (self.color and "hdr" not in attributes)):
-            return given
-        return (*map(_linear, given[:3]), *given[3:])
+        return value[: 4 - self.color] if isinstance(value, tuple) else (value,)
 
     def traced(self, name: str, value: Any, trace: Trace) -> Any:
         """A checked value, as the engine takes it."""
-        numbers = self.numbers(value, trace.gamma)
-        return value if numbers is None else trace.uniform(numbers, name)
+        if (numbers := self.numbers(value)) is None:
+            return value
+        uniform = trace.uniform(numbers, name)
+        return vec(uniform, trace.uniform(value[3:])) if self.color else uniform
+
+    def parts(self, value: Any, gamma: bool) -> tuple[Any, ...]:
+        """What the program reads for a traced value. A linear scene decodes colours."""
+        given = value if isinstance(value, tuple) else unpack(self.as_number(value))
+        attributes = self.source.attributes
+        if gamma or not ("gamma" in attributes or (self.color and "hdr" not in attributes)):
+            return given
+        encoded = pack(given[:3])  # Unity's curve is sRGB's below 1, and a plain power above.
+        return (*unpack(np.where(encoded < 1, decode_srgb(encoded), encoded**2.2)), *given[3:])  # type: ignore[arg-type]
 
     def as_number(self, value: Any) -> Any:
         """What the program reads for a toggle or a choice. Other values stay as they are."""
@@ -139,7 +165,7 @@ def checked_image(name: str, value: Any, kind: str = "") -> Any:
         "2d": (Texture | Ramp, "a Texture, a Ramp, an image or its path"),
         "cube": (CubeMap | Ambient, "a CubeMap or an Environment"),
     }.get(kind, ((), "None, since 3D textures and texture arrays are not supported"))
-    if not isinstance(value, allowed):  # type: ignore[arg-type]
+    if not isinstance(value, allowed):
         raise TypeError(f"{name} must be {wanted}, not {arguments.describe(value)}")
     return value
 
@@ -160,8 +186,3 @@ def _enum(source: Property) -> dict[str, float]:
         return {name: number for number, name in reversed(list(enumerate(names)))}
     pairs = zip(words[::2], words[1::2], strict=False)
     return {name.lower(): int(text) for name, text in pairs if re.fullmatch(r"-?\d{1,9}", text)}
-
-
-def _linear(channel: float) -> float:
-    """Unity's curve: sRGB's below 1, and a plain power from there on."""
-    return min(channel, 1e30) ** 2.2 if channel >= 1 else float(decode_srgb(np.asarray(channel)))

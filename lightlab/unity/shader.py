@@ -27,7 +27,7 @@ class UnityShader(CustomShader):
     material: UnityMaterial
 
     def __init__(self, material: UnityMaterial) -> None:
-        self._store(material=material, _numbers={})
+        self._store(material=material, tessellation=material.tessellation())
 
     @property
     def name(self) -> str:
@@ -60,13 +60,18 @@ class UnityShader(CustomShader):
         """Its text, with the present numbers and colours as the properties' defaults."""
         return tuned_text(self.material)
 
+    @property
+    def includes(self) -> dict[str, str]:
+        """The text of each file that it includes, by the path that it would have beside it."""
+        return dict(self.material.plan.project.beside)
+
     def __call__(self, /, **properties: Any) -> Self:
         """A copy with other properties, uniforms or `keywords`."""
-        return type(self)(self.material.changed(properties)) if properties else self
+        return self.replace(**properties)
 
     def replace(self, /, **changes: Any) -> Self:
         """The same as calling it."""
-        return self(**changes)
+        return type(self)(self.material.changed(changes))
 
     def changes(self) -> dict[str, Any]:
         """The values that differ from the defaults in its text."""
@@ -101,10 +106,11 @@ class UnityShader(CustomShader):
 
     def numbers(self, gamma: bool) -> Sequence[float]:
         """The uniforms that sliders change."""
-        known = self.__dict__["_numbers"]
-        if gamma not in known:
-            known[gamma] = [x for _, numbers in self.material.uniforms(gamma) for x in numbers]
-        return known[gamma]
+        return self._numbers
+
+    @cached_property
+    def _numbers(self) -> list[float]:
+        return [number for _, numbers in self.material.uniforms() for number in numbers]
 
     def passes(self, rig: Rig) -> Sequence[Pass]:
         """What the camera sees, in order."""
@@ -116,7 +122,7 @@ class UnityShader(CustomShader):
 
     def _forward(self, rig: Rig) -> ForwardPasses:
         traced, start = {}, 0
-        for name, numbers in self.material.uniforms(rig.gamma):
+        for name, numbers in self.material.uniforms():
             traced[name] = tuple(uniform(MATERIAL, start + k) for k in range(len(numbers)))
             start += len(numbers)
         return ForwardPasses(self.material.plan, *self.material.inputs(traced), rig)

@@ -1,7 +1,6 @@
 """HLSL means here what it means to glslang, whose SPIR-V runs on Mesa."""
 
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -60,10 +59,8 @@ NAMES = re.findall(r"float4 (case_\w+)", SOURCE)
 
 
 @pytest.fixture(scope="module")
-def reference(tmp_path_factory):
-    moderngl = pytest.importorskip("moderngl")
-    if not shutil.which("glslangValidator"):
-        pytest.skip("needs glslangValidator")
+def reference(tmp_path_factory, gl, need_tool):
+    glslang = need_tool("glslangValidator")
     folder = tmp_path_factory.mktemp("glslang")
     calls = "".join(f"data[at + {k + 2}] = {name}(a, b);\n" for k, name in enumerate(NAMES))
     (folder / "cases.hlsl").write_text(f"""{SOURCE}
@@ -73,16 +70,15 @@ def reference(tmp_path_factory):
             float4 a = data[at], b = data[at + 1];
             {calls}
         }}""")
-    command = "glslangValidator -D -V -Od -S comp -e main -o cases.spv cases.hlsl"
-    subprocess.run(command.split(), cwd=folder, check=True)
-    context = moderngl.create_standalone_context(backend="egl", require=450)
+    options = "-D -V -Od -S comp -e main -o cases.spv cases.hlsl"
+    subprocess.run([glslang, *options.split()], cwd=folder, check=True)
     data = np.zeros((len(INPUTS), len(NAMES) + 2, 4), np.float32)
     data[:, :2] = INPUTS
-    buffer = context.buffer(data.tobytes())
+    buffer = gl.buffer(data.tobytes())
     buffer.bind_to_storage_buffer(0)
-    context.compute_shader((folder / "cases.spv").read_bytes()).run(len(INPUTS))
+    gl.compute_shader((folder / "cases.spv").read_bytes()).run(len(INPUTS))
     results = np.frombuffer(buffer.read(), np.float32).reshape(data.shape)
-    context.release()
+    buffer.release()
     return dict(zip(NAMES, results.swapaxes(0, 1)[2:], strict=True))
 
 

@@ -58,6 +58,10 @@ float2 MultiplyUV(float4x4 transform, float2 uv) { return mul(transform, float4(
 
 float4 UnityClipSpaceShadowCasterPos(float3 p, float3 normal) { return ll_objectToClip(p); }
 float4 UnityApplyLinearShadowBias(float4 p) { return p; }
+float4 UnityEncodeCubeShadowDepth(float depth) { return depth; }
+v2f_img vertShadowCaster(appdata_img v) { return vert_img(v); }
+float4 fragShadowCaster() : SV_Target { return 0; }
+float UnityGet2DClipping(float2 p, float4 box) { return all(p >= box.xy && p <= box.zw); }
 
 float3 Unity_SafeNormalize(float3 v) { return v * rsqrt(max(dot(v, v), 0.001)); }
 float3 NormalizePerVertexNormal(float3 n) { return n; }

@@ -17,7 +17,7 @@ HEADERS = frozenset(
     for name in """autolight hlslsupport lighting tessellation unitycg unitygbuffer
     unityglobalillumination unityimagebasedlighting unityinstancing unitylightingcommon
     unitymetapass unitypbslighting unityshaderutilities unityshadervariables unityshadowlibrary
-    unitystandardbrdf unitystandardconfig unitystandardutils unityui""".split()  # noqa: SIM905
+    unitystandardbrdf unitystandardconfig unitystandardshadow unitystandardutils unityui""".split()  # noqa: SIM905
 )
 _FILES = ("variables.cginc", "common.cginc", "lighting.cginc", "standard.cginc", "surface.cginc")
 

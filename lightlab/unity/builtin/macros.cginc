@@ -98,6 +98,7 @@
 #define LIGHT_ATTENUATION(input) (ll_falloff(ll_position()) * ll_shadow())
 #define UNITY_LIGHT_ATTENUATION(name, input, position) float name = ll_falloff(position) * ll_shadow();
 #define UNITY_BRDF_PBS BRDF1_Unity_PBS
+#define UNITY_GI(gi, s, data) gi = UnityGlobalIllumination(data, s.Occlusion, s.Smoothness, s.Normal)
 #define unityShadowCoord float
 #define unityShadowCoord2 float2
 #define unityShadowCoord3 float3

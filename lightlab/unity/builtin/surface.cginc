@@ -32,3 +32,8 @@ UnityGIInput ll_giInput(float3 position, float3 vertexLight) {
     return data;
 }
 float4 ll_plus(float4 color, float3 albedo, float3 light) { return color + float4(albedo * light, 0); }
+
+// Tessellation. One that fades with distance keeps its finest level.
+float4 UnityEdgeLengthBasedTess(float4 a, float4 b, float4 c, float pixels) { return ll_byEdgeLength(pixels); }
+float4 UnityEdgeLengthBasedTessCull(float4 a, float4 b, float4 c, float pixels, float reach) { return ll_byEdgeLength(pixels); }
+float4 UnityDistanceBasedTess(float4 a, float4 b, float4 c, float near, float far, float factor) { return factor; }

@@ -45,6 +45,7 @@ float3 ll_ambient(float3 normal);
 float3 ll_reflection(float3 direction, float roughness);
 float3 ll_vertexLighting(float3 position, float3 normal);
 float4 ll_undecoded(float4 texel);
+float ll_byEdgeLength(float pixels);
 
 // Time
 static float4 _Time = ll_time * float4(0.05, 1, 2, 3);

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lightlab.shading.functions import dot, normalize
-from lightlab.shading.graph import Value, lift
+from lightlab.shading.graph import Value, lift, symbol
 from lightlab.shading.state import state
 from lightlab.unity.builtin.library import library
 from lightlab.unity.forward.inputs import Inputs
@@ -18,6 +18,8 @@ from lightlab.unity.forward.worlds import World
 from lightlab.unity.hlsl.arithmetic import div, pack, select, unpack
 from lightlab.unity.hlsl.interpreter import Interpreter
 from lightlab.unity.hlsl.types import Data, Problem, Type, floats
+
+BY_EDGE_LENGTH = symbol("tessellation factor")  # What UnityEdgeLengthBasedTess returns.
 
 
 def _ours(data: Data) -> Value:
@@ -33,6 +35,7 @@ class Engine:
         self.world, self.inputs, self.bounds = world, inputs, inputs.bounds
         self.exact = inputs.exact
         self.flags: dict[str, bool] = {}
+        self.edge_length: Any = None  # What UnityEdgeLengthBasedTess has been given.
         self._lighting, self._variant = lighting, variant
         self._variables = Variables(world, lighting, state.gamma)
         self._front = world.front if cull == "off" else cull == "back"
@@ -95,6 +98,9 @@ class Engine:
                 return unpack(world.reflection(_ours(direction), pack(roughness.parts)))
             case "vertexLighting", [position, normal]:
                 return unpack(self._vertex_lighting(_ours(position) - world.eye, _ours(normal)))
+            case "byEdgeLength", [length]:
+                (self.edge_length,) = length.parts
+                return (BY_EDGE_LENGTH,)
         texel = pack(arguments[0].parts)  # ll_undecoded
         return unpack(self.inputs.undecoded.get(texel, lambda: texel)())
 

@@ -10,7 +10,7 @@ from lightlab.shading.graph import Value, with_args
 from lightlab.shading.program import NO_BANKS
 from lightlab.shading.ramp import Ramp
 from lightlab.shading.stages import LOOKUPS
-from lightlab.shading.texture import Texture
+from lightlab.shading.texture import CubeMap, Texture
 from lightlab.shading.trace import FRAME, Trace, active
 from lightlab.unity.forward import samplers
 from lightlab.unity.forward.samplers import Parts
@@ -53,8 +53,8 @@ class Inputs:
         """The numbers of a property, or those that go with a texture."""
         value = self._values.get(name)
         if value is not None and not isinstance(value, IMAGES):
-            value = self.settings[name].as_number(value) if name in self.settings else value
-            return value if isinstance(value, tuple) else unpack(value)
+            setting = self.settings.get(name)
+            return setting.parts(value, self._trace.gamma) if setting else value
         image, _, suffix = name.rpartition("_")
         if suffix == "ST" and (image in self.settings or image in self._values):
             texture = self._values.get(image)
@@ -68,7 +68,8 @@ class Inputs:
 
     def number(self, name: str) -> float:
         """What `[name]` stands for in a render-state command."""
-        return float((self.numbers(name) or [_UNSET.get(name, 0.0)])[0])
+        first = (self.numbers(name) or [_UNSET.get(name, 0.0)])[0]
+        return (self.exact(first) or 0.0) if type(first) is Value else first
 
     def _state(self, name: str) -> Sampler:
         image = name.removeprefix("sampler")
@@ -96,7 +97,7 @@ class Inputs:
                 return (*unpack(image.glossy(direction, roughness_of(level))), 1.0)
 
             return samplers.Formula(texel)
-        if isinstance(image, IMAGES):
+        if isinstance(image, Texture | CubeMap):
             is_normal_map = default == "bump" or (source and "normal" in source.attributes)
             return samplers.Image(image, not is_normal_map, self.bounds, self.undecoded)
         if image is not None:

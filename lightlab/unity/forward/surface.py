@@ -10,7 +10,7 @@ from lightlab.unity.forward.stages import Shaded
 from lightlab.unity.forward.surface_options import SurfaceOptions
 from lightlab.unity.hlsl import operators, selections, types
 from lightlab.unity.hlsl.conversions import convert, zero
-from lightlab.unity.hlsl.expressions import Callee
+from lightlab.unity.hlsl.expressions import Callee, is_output
 from lightlab.unity.hlsl.types import Data, Problem, Structure, floats
 
 _UV = re.compile(r"uv[2-4]?(\w+)")
@@ -117,7 +117,9 @@ class Surface:
             raise Problem(f"{self._pragma.function} must take (Input IN, inout SurfaceOutput o)")
         given = zero(wanted)
         if self._custom:
-            given = self._at_pixel(convert(self._custom, wanted))
+            if str(self._custom.type) != str(wanted):  # Each stage has its own copy of a type.
+                raise Problem(f"the vertex function's second parameter must be `out {wanted}`")
+            given = self._at_pixel(Data(wanted, self._custom.parts))
         for name, field in wanted.fields.items():
             if (value := self._input(name, field, frame)) is not None:
                 given = _with(given, **{name: value})
@@ -169,7 +171,7 @@ class Surface:
         if "halfasview" in self._options:
             to_eye = self._at_pixel(self._call("ll_halfway", self._position))
         if str(callee.types[-1]) == "UnityGI":
-            gi = self._illumination(f"{name}_GI", surface, position)
+            surface, gi = self._illumination(f"{name}_GI", surface, position)
             color = self._light(callee, [*(surface, to_eye)[: len(callee.types) - 1], gi])
         elif len(callee.types) == 2:
             raise Problem(f"{name} must take (surface, lightDir, atten) or (surface, UnityGI gi)")
@@ -198,9 +200,13 @@ class Surface:
             light = operators.binary("+", light, lights)
         return self._at_pixel(light)
 
-    def _illumination(self, name: str, surface: Data, position: Data) -> Data:
+    def _illumination(self, name: str, surface: Data, position: Data) -> tuple[Data, Data]:
+        """The surface, which a GI function may change, and the light."""
         if self._mode != "forwardbase":
-            return self._call("ll_directLight", position, self._call("ll_attenuation", position))
+            attenuation = self._call("ll_attenuation", position)
+            return surface, self._call("ll_directLight", position, attenuation)
         gi = self._call("ll_directLight", position, floats(1.0))
         data = self._call("ll_giInput", position, self._vertex_light(with_ambient=False))
-        return self._code.invoke(self._named(name, "GI", 3), [surface, data, gi])[1][2]
+        callee = self._named(name, "GI", 3)
+        changed, _, gi = self._code.invoke(callee, [surface, data, gi])[1]
+        return changed if is_output(callee.node.parameters[0]) else surface, gi

@@ -3,7 +3,7 @@
 from lightlab.unity.forward.variants import Pragma
 from lightlab.unity.shaderlab.commands import Commands
 from lightlab.unity.shaderlab.syntax import Item
-from lightlab.unity.source import ShaderError, unsupported
+from lightlab.unity.source import ShaderError
 
 # The base pass's blend factors, then those of each further light.
 _BLENDS = {
@@ -23,9 +23,6 @@ class SurfaceOptions:
             raise ShaderError(self.where, problem)
         self.function, self.lighting, *rest = pragma.words
         self.options = {k.lower(): v for k, _, v in (word.partition(":") for word in rest)}
-        if "tessellate" in self.options:
-            advice = "use a mesh that is fine enough, without this option"
-            raise unsupported(self.where, "A tessellation stage (tessellate:)", advice)
         self.blend = ""
         for option in ("alpha", "decal"):
             if option in self.options:

@@ -207,7 +207,7 @@ def _check_count(name: str, count: int, arguments: Sequence[Data]) -> None:
 
 def _best(callees: list[Callee], arguments: list[Data], rivals_intrinsic: bool) -> Callee | None:
     """The overload that needs the least conversion."""
-    ranked = []
+    ranked: list[tuple[int, int, Callee]] = []
     for callee in callees:
         parameters = callee.node.parameters
         if len(arguments) > len(parameters) or not all(

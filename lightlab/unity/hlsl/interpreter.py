@@ -35,6 +35,12 @@ class Interpreter(Expressions):
         """Whether the pixel has been discarded."""
         return self.flow.read(DISCARDED).parts[0]
 
+    @property
+    def source_place(self) -> tuple[str, int, str]:
+        """The file, line and function being run, by which `check` names the source of a NaN."""
+        names = [node.result.name for node, _ in self._calls if node.where.file == self.where.file]
+        return (*self.where, names[-1] if names else "the shader")
+
     @contextlib.contextmanager
     def reporting(self, where: Where) -> Iterator[None]:
         """Gives the faults found inside this block their file and line."""

@@ -95,8 +95,7 @@ def _variable(type: Any, declarator: Any) -> nodes.Variable:
 class _Builder:
     """One method for each rule of the grammar; each is given the rule's children."""
 
-    start = declarators = staticmethod(list)
-    arguments = sizes = declarator = staticmethod(tuple)
+    start = declarators = arguments = sizes = declarator = staticmethod(tuple)
     chain = staticmethod(_chain)
 
     def empty(self, _: Any) -> nodes.Block:
