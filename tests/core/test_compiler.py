@@ -27,7 +27,7 @@ STEPS = [
     lambda a, b, c: (1.5 + np.sin(a)) ** np.cos(b),
     lambda a, b, c: np.minimum(a, b) + np.maximum(b, c),
     lambda a, b, c: np.where(a < b + 0.123, b, c),
-    lambda a, b, c: np.where((a >= 0.321) & ~(b > c + 0.123), a, c),
+    lambda a, b, c: np.where((a >= 0.321) & np.logical_not(b > c + 0.123), a, c),
     lambda a, b, c: ll.lerp(a, b, ll.saturate(c)),
     lambda a, b, c: ll.smoothstep(-1, 2, a) + np.clip(b, -1, 1),
 ]

@@ -145,12 +145,14 @@ def in_new_python(code, **environment):
     return subprocess.run(command, env=inherited | environment, capture_output=True, text=True)
 
 
+@pytest.mark.plain_build
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
 def test_the_default_thread_count_follows_affinity():
     code = "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]); import lightlab"
     assert in_new_python(f"{code}; print(lightlab.info().threads)").stdout == "1\n"
 
 
+@pytest.mark.plain_build
 def test_the_environment_chooses_tier_and_threads():
     code = "import lightlab; print(*lightlab.info()[:3])"
     assert (

@@ -148,7 +148,8 @@ import numpy as np
 import lightlab as ll
 
 def megabytes(field):
-    return int(re.search(field + r":\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]) / 1024
+    status = pathlib.Path("/proc/self/status").read_text()
+    return int(re.search(field + r":\\s*(\\d+)", status)[1]) / 1024
 
 mesh = ll.meshes.torus_knot(segments=4000, sides=125)
 assert len(mesh.faces) == 10**6

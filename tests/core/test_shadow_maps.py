@@ -80,7 +80,7 @@ def test_a_ball_on_a_floor_has_its_shadow_and_no_acne(kind, world):
     light, points, normals, ids = stage.look(objects, stage.light(kind, place))
     to_light = rays(kind, place, points)
     margin = miss(points, to_light, np.array([0, 1, 0]))
-    seen = ll.dot(to_light, ll.normalize(place)) > (0.6 if kind == "spot" else -2)
+    seen = ll.dot(to_light, ll.normalize(place)) > (0.6 if kind == "spot" else 0)
     lit = np.where(ids == 0, margin > 0.06, ll.dot(normals, to_light) > 0.1) & seen
     dark = (ids == 0) & (margin < -0.06) & (ll.length(points) < 9) & seen
     assert lit.sum() > 300

@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# The steps of .ci/run that cross-compile the core, and test it in another platform's own Python.
+
+# foreign_packages FOLDER PLATFORM_TAGS...
+foreign_packages() {
+    local tags=("${@:2}")
+    [[ -d $1/numpy ]] || retry pip install -q --target "$1" --only-binary :all: --no-compile \
+        --python-version 3.11 "${tags[@]/#/--platform=}" numpy==2.0.2 pillow cloudpickle pytest colorama
+}
+
+# foreign_tests COMMAND_THAT_STARTS_PYTHON...
+foreign_tests() {
+    (unset PYTHONPATH && python .ci/same_results.py save "$WORK/results.npz")
+    "$@" -P .ci/same_results.py compare "$WORK/results.npz"
+    LIGHTLAB_REQUIRE_TOOLS='' "$@" -P -m pytest -q -rf -p no:cacheprovider \
+        -m "not slow and not plain_build" "${CORE_TESTS[@]}"
+}
+
+arm() {
+    local home=$WORK/arm-python packages=$WORK/arm-packages
+    CONDA_OVERRIDE_GLIBC=2.36 conda_env arm-python --platform linux-aarch64 python=3.11
+    foreign_packages "$packages" manylinux2014_aarch64 manylinux_2_28_aarch64
+    CC="aarch64-linux-gnu-gcc -I$home/include/python3.11 -I$packages/numpy/_core/include" \
+        LDSHARED="aarch64-linux-gnu-gcc -shared" _PYTHON_HOST_PLATFORM=linux-aarch64 \
+        build arm "$WARNINGS"
+    PYTHONPATH=$WORK/arm/lib:$packages \
+        foreign_tests qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu "$home/bin/python3.11"
+}
+
+# clang, as in Windows wheels, but with MinGW's headers: Microsoft's are not free to install.
+windows() {
+    local home=$WORK/windows-python packages=$WORK/windows-packages
+    local clang="clang --target=x86_64-w64-mingw32"
+    conda_env windows-python --platform win-64 python=3.11
+    foreign_packages "$packages" win_amd64
+    CC="$clang -I$home/include -I$packages/numpy/_core/include" \
+        LDSHARED="x86_64-w64-mingw32-gcc -shared -static" \
+        build windows "$CLANG_WARNINGS -Wno-unused-command-line-argument -Wl,$home/libs/python3.lib"
+    mv "$WORK"/windows/lib/lightlab/_core.{abi3.so,pyd}
+    export WINEPREFIX=$WORK/wine WINEDEBUG=-all WINEPATH=$home/Library/bin
+    wineboot --init &>/dev/null
+    PYTHONPATH="$WORK/windows/lib;$packages" foreign_tests wine "$home/python.exe" </dev/null | cat
+}

@@ -1,0 +1,149 @@
+# shellcheck shell=bash
+# The steps of .ci/run that use this machine's own processor and Python.
+
+WARNINGS="-Wall -Wextra -Werror"
+CLANG_WARNINGS="$WARNINGS -Wno-bitwise-instead-of-logical" # masks take & and |, on one lane too
+CORE_TESTS=(tests/core tests/test_elementary.py tests/test_mesh.py tests/test_tessellation.py)
+
+retry() {
+    "$@" || { sleep 10 && "$@"; } || { sleep 60 && "$@"; }
+}
+
+# conda_env NAME PACKAGES_AND_OPTIONS...
+conda_env() {
+    [[ -d $WORK/$1/conda-meta ]] || retry micromamba create -qy -c conda-forge -p "$WORK/$1" "${@:2}"
+}
+
+install_tools() {
+    local packages=(
+        libegl1 libegl-dev libegl-mesa0 libgl1 libgl-dev libgl1-mesa-dri glslang-tools spirv-tools
+        chromium clang libclang-rt-14-dev llvm-14 shellcheck
+        gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user gcc-mingw-w64-x86-64 wine wine64
+    )
+    if ! dpkg -s "${packages[@]}" &>/dev/null; then
+        apt-get update -qq || true # a source that is down need not be one of Debian's
+        DEBIAN_FRONTEND=noninteractive \
+            retry apt-get install -qqy --no-install-recommends "${packages[@]}" >/dev/null
+    fi
+    python3 -m venv "$WORK/venv"
+    retry "$WORK/venv/bin/pip" install -q -r .ci/requirements.txt
+}
+
+install_package() {
+    LIGHTLAB_CFLAGS=$WARNINGS retry pip install -q ".[test]"
+}
+
+# build NAME FLAGS: another build of the package, for PYTHONPATH=$WORK/NAME/lib.
+build() {
+    rm -rf "${WORK:?}/$1/lib"
+    LIGHTLAB_CFLAGS=$2 python setup.py -q build -b "$WORK/$1" --build-lib "$WORK/$1/lib"
+}
+
+lint() {
+    ruff check
+    ruff format --check
+    lint-imports --no-cache --no-logo
+}
+
+types() {
+    mypy
+}
+
+c_lint() {
+    git ls-files '*.c' '*.h' | xargs clang-format --dry-run -Werror
+    local flags
+    flags=(
+        -std=c11 -fwrapv -Icsrc -I"$(echo build/temp.*/generated | cut -d' ' -f1)"
+        -isystem "$(python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
+        -isystem "$(python -c 'import numpy; print(numpy.get_include())')"
+        -mavx2 -mfma -DHAVE_TIER_AVX2 -DTIER=avx2 -DTIER_AVX2 -DPRECISION_F32
+    )
+    git ls-files '*.c' | xargs -P"$(nproc)" -I{} clang-tidy --quiet {} -- "${flags[@]}"
+}
+
+workflows() {
+    conda_env actionlint actionlint=1.7.12
+    "$WORK/actionlint/bin/actionlint"
+    shellcheck -x .ci/run .ci/*.sh fuzz/run
+}
+
+tests() {
+    pytest -q
+}
+
+slow_tests() {
+    pytest -q -m slow
+}
+
+with_clang() {
+    CC=clang build clang "$CLANG_WARNINGS"
+    PYTHONPATH=$WORK/clang/lib pytest -q "${CORE_TESTS[@]}"
+}
+
+# sanitized NAME LIBRARY PYTEST_ARGUMENTS...
+sanitized() {
+    # C++ extensions throw, and the sanitizer must find the C++ library when it starts.
+    PYTHONPATH=$WORK/$1/lib LD_PRELOAD="$(gcc -print-file-name="$2") libstdc++.so.6" \
+        python -P -m pytest -q --capture=sys -m "not slow and not plain_build" "${@:3}"
+}
+
+sanitizers() {
+    local checks=-fsanitize=address,undefined,float-cast-overflow
+    build address "-O1 -DLIGHTLAB_EXACT_MEMORY $checks -fno-sanitize-recover=all"
+    # Python never frees some of its own memory. tests/core/test_memory.py counts the core's.
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 sanitized address libasan.so
+}
+
+thread_sanitizer() {
+    build thread "-O1 -fsanitize=thread"
+    TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 LIGHTLAB_THREADS=3 \
+        sanitized thread libtsan.so tests/core/test_{concurrency,renderer_reuse,memory}.py
+}
+
+# A fixed number of runs from a fixed seed, so that a failure here can be repeated.
+fuzzers() {
+    fuzz/run bytecode -seed=1 -runs=100000 -verbosity=0
+    fuzz/run raster -seed=1 -runs=5000 -verbosity=0
+}
+
+# main_job_from REQUIREMENT: in a new environment, outside the checkout.
+main_job_from() (
+    cd "$WORK" || exit
+    python -m venv --clear bare
+    retry bare/bin/pip install -q "$1"
+    bare/bin/python "$ROOT/.ci/main_job.py"
+)
+
+wheel() {
+    rm -rf "$WORK/dist"
+    LIGHTLAB_CFLAGS=$WARNINGS retry pip wheel -q --no-deps -w "$WORK/dist" .
+}
+
+packaging() {
+    wheel
+    abi3audit --strict "$WORK"/dist/*-cp311-abi3-*.whl
+    main_job_from "$WORK"/dist/*.whl
+    retry python -m build --sdist -o "$WORK/dist" >/dev/null
+    export LIGHTLAB_CFLAGS=-O1 # these two show that no file is missing, so they may compile quickly
+    main_job_from "$WORK"/dist/*.tar.gz
+    main_job_from "git+file://$ROOT"
+}
+
+# core_tests_with PYTHON REQUIREMENTS...: the one wheel, on other versions.
+core_tests_with() {
+    wheel
+    "$1" -m venv --clear "$WORK/versions"
+    retry "$WORK/versions/bin/pip" install -q --only-binary :all: "$WORK"/dist/*.whl pytest "${@:2}"
+    "$WORK/versions/bin/pip" list | grep -iE '^(numpy|matplotlib|pillow|cloudpickle) '
+    "$WORK/versions/bin/python" .ci/main_job.py
+    LIGHTLAB_REQUIRE_TOOLS='' "$WORK/versions/bin/pytest" -q -rf "${CORE_TESTS[@]}"
+}
+
+oldest_versions() {
+    core_tests_with python numpy==2.0.0 matplotlib==3.9.0 pillow==10.3.0 cloudpickle==3.0.0
+}
+
+newest_versions() {
+    conda_env newest python=3.15
+    core_tests_with "$WORK/newest/bin/python"
+}
