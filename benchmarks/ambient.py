@@ -1,6 +1,9 @@
-"""Verdicts, SH9 projection, environments and measured BRDFs. Mitsuba races if it is installed."""
+"""Verdicts, SH9 projection, environments and measured BRDFs.
 
-import importlib.util
+With --mitsuba, Mitsuba 3 races too. It needs a recent LLVM, which DRJIT_LIBLLVM_PATH can name.
+"""
+
+import sys
 import tempfile
 from pathlib import Path
 
@@ -82,7 +85,7 @@ def measured(folder):
         report(f"{name}, loading", *race(lambda _, path=path: ll.load_brdf(path), rounds=3))
         model = ll.load_brdf(path)
         runners = [lambda _, model=model: model.evaluate((0, 0, 1), *pairs)]
-        if name == "RGL" and importlib.util.find_spec("mitsuba"):
+        if name == "RGL" and "--mitsuba" in sys.argv:
             runners.append(mitsuba_evaluation(path, *pairs))
         report(f"{name}, a million pairs", *race(*runners, rounds=5), peer="Mitsuba")
 

@@ -19,7 +19,7 @@ def harmonics(at, signed=False):
     """The real basis, from Legendre functions, which carry Condon and Shortley's signs."""
     x, y, z = np.moveaxis(ll.normalize(at), -1, 0)
     columns = []
-    for band, order in [(band, order) for band in range(3) for order in range(-band, band + 1)]:
+    for band, order in [(n, k) for n in range(3) for k in range(-n, n + 1)]:
         m = abs(order)
         ratio = np.prod(np.arange(band - m + 1, band + m + 1))
         wave = (np.sin if order < 0 else np.cos)(m * np.arctan2(y, x))
@@ -91,6 +91,12 @@ def test_deringing_does_just_enough(seed):
 def test_deringing_leaves_soft_light_alone():
     for soft in (ll.SH9.from_gradient(1, 0.1), ll.SH9(np.zeros((9, 3)))):
         assert soft.deringed() is soft
+
+
+def test_reflections_have_no_black_holes():
+    sunny = ll.SH9.from_light((1, 1, 0)) + ll.SH9.from_gradient(0.3, 0.3)
+    assert sunny.reflection(directions(32, 16)).min() > 0.1
+    assert_allclose(ll.SH9.from_gradient(0.3, 0.3).reflection(NORMALS), 0.3)
 
 
 def test_unity_shades_the_same():

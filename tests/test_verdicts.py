@@ -30,9 +30,15 @@ def test_energy_names_the_worst_view_and_the_wrapped_share():
     assert not energy
     assert_allclose(energy.worst, 1.01, atol=1e-3)
     assert energy.to_eye[2] < 0.05
-    assert "200.0% of the light that it receives, 50.0% from below" in str(
+    assert "200% of the light that it receives, 50% from below" in str(
         ll.check(ll.models.half_lambert)
     )
+
+
+def test_energy_leaves_out_nan_but_not_infinity():
+    partial = ll.check(ll.model(lambda s, light: np.sqrt(light.n_dot_l) ** 2)).energy
+    assert partial.finding == "reflects up to 100% of the light that it receives, taking NaN as 0"
+    assert not ll.check(ll.model(lambda s, light: np.inf)).energy
 
 
 def test_albedo_and_tolerance():

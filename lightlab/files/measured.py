@@ -13,7 +13,8 @@ from lightlab.base.color import Color, color
 from lightlab.base.frozen import Frozen
 from lightlab.base.saving import PathLike, replacing
 from lightlab.files import merl, rgl, tensor_file
-from lightlab.shading.functions import dot, lerp, reflect
+from lightlab.models.lobes import mirrored
+from lightlab.shading.functions import dot
 from lightlab.shading.inputs import AmbientLight, Surface
 from lightlab.shading.model import Model
 from lightlab.shading.ramp import Ramp
@@ -87,9 +88,7 @@ class _Summary(Frozen):
 
     def reflect(self, s: Surface, ambient: AmbientLight) -> Any:
         matte, roughness = active().uniform(self.matte), active().uniform([self.roughness])
-        # A rough lobe leans toward the normal (Lagarde and de Rousiers 2014, section 4.9.3).
-        toward = lerp(reflect(-s.to_eye, s.normal), s.normal, roughness * roughness)
-        glossy = self.glossy(s.n_dot_v) * ambient.reflection(toward, roughness)
+        glossy = self.glossy(s.n_dot_v) * mirrored(s, ambient, roughness)
         return matte * ambient(s.normal) + glossy
 
 

@@ -28,7 +28,9 @@ class Culprit(NamedTuple):
     operation: str
 
     def __str__(self) -> str:
-        place = f"{self.operation} in {self.function}, {Path(self.file).name} line {self.line}"
+        file = Path(self.file)  # a notebook's cell has only a made-up name
+        name = f"{file.name} " if file.is_file() else ""
+        place = f"{self.operation} in {self.function}, {name}line {self.line}"
         return f"{place}:\n    {self.source}" if self.source else place
 
 

@@ -78,19 +78,21 @@ def _energy(subject: _Subject, tolerance: float) -> Verdict:
     direct, _, trace = subject.traced
     turns = _VIEW_AZIMUTHS if is_anisotropic(direct) else 0
     angles, azimuths = (grid.ravel() for grid in np.meshgrid(_VIEW_ANGLES, turns))
-    finite = np.where(np.isfinite(direct), direct, 0)  # a NaN has a verdict of its own
+    numbers = np.where(np.isnan(direct), 0, direct)  # a NaN has a verdict of its own
 
     def reflected(root: Any, which: Any) -> Array:
         cosines = np.cos(np.radians(angles[which]))
         return integrate(root, trace, cosines, subject.albedo, azimuths[which], True).max(-1)
 
-    shares = reflected(finite, ...)
-    at = int(shares.round(5).argmax())  # of equal views, the plainest
-    worst = float(shares[at])
-    finding = f"reflects up to {worst:.1%} of the light that it receives"
+    shares = reflected(numbers, ...)
+    worst = float(shares.max())
+    at = int(np.isclose(shares, worst, rtol=3e-4).argmax())  # of equal views, the plainest
+    finding = f"reflects up to {100 * worst:.4g}% of the light that it receives"
     passed = worst <= 1 + tolerance
-    if not passed and (wrapped := reflected(finite * (LIGHT.n_dot_l < 0), at)) > 5e-4:
-        finding += f", {wrapped:.1%} from below the horizon"
+    if not passed and (wrapped := reflected(np.where(LIGHT.n_dot_l < 0, numbers, 0), at)) > 5e-4:
+        finding += f", {100 * wrapped:.4g}% from below the horizon"
+    if np.isnan(subject.exact[:, :3]).any():
+        finding += ", taking NaN as 0"
     return Verdict(passed, worst, finding, None, _vector(_direction(angles[at], azimuths[at])))
 
 

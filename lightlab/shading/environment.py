@@ -50,7 +50,7 @@ class Environment(Ambient):
         blur: float = 0.0,
         srgb: bool | None = None,
     ) -> None:
-        if isinstance(rotation, list | tuple) or getattr(rotation, "ndim", 0):
+        if isinstance(rotation, list | tuple) or getattr(rotation, "ndim", 0) > 0:
             turn = rotation = checked_rotation("rotation", rotation)
         else:
             rotation = arguments.number("rotation", rotation)

@@ -21,7 +21,7 @@ Pixels = NDArray[np.float32]
 
 _STEPS = 11  # of √2 in alpha; mixing two neighbours is then within 6% at a highlight's peak
 LEAST_ALPHA = 2 ** (-_STEPS / 2)
-_LEAST_ROWS, _MOST_ROWS = 64, 224
+LEAST_ROWS, _MOST_ROWS = 48, 224
 _ROWS_TIMES_ALPHA = 5  # four texels across a highlight, at half its height
 
 
@@ -35,7 +35,7 @@ def gather(pixels: NDArray[Any]) -> Pixels:
 
 def blur(gathered: Pixels, alpha: float, *, detail: float = 1.0) -> Pixels:
     """The panorama in a GGX lobe of that alpha, seen head-on. `detail` asks for more texels."""
-    rows = min(max(2 * round(detail * _ROWS_TIMES_ALPHA / alpha / 2), _LEAST_ROWS), _MOST_ROWS)
+    rows = min(max(2 * round(detail * _ROWS_TIMES_ALPHA / alpha / 2), LEAST_ROWS), _MOST_ROWS)
     down = _shares(_MOST_ROWS, rows, wraps=False)
     light = _regrid(gathered, down, _shares(2 * _MOST_ROWS, 2 * rows, wraps=True))
     waves = np.fft.rfft(light, axis=1).swapaxes(0, 1)

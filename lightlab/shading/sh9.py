@@ -185,8 +185,10 @@ class SH9(Ambient):
 
     def glossy(self, direction: Value, roughness: Value) -> Value:
         """While tracing: `reflection`, for a unit direction."""
-        mirror = np.maximum(self._lookup(self._mirror_table, direction), 0)
-        return lerp(mirror, self.diffuse(direction), saturate(roughness * roughness))
+        matte = self.diffuse(direction)
+        # Radiance rings far more than irradiance does, and would leave black holes in metal.
+        mirror = np.maximum(self._lookup(self._mirror_table, direction), 0.6 * matte)
+        return lerp(mirror, matte, saturate(roughness * roughness))
 
     def _lookup(self, table: _core.Table, direction: Value) -> Value:
         return node("sh9", (direction,), 3, active().slot(table, self))

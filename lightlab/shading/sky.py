@@ -38,7 +38,7 @@ def sky(
     overhead it is about as strong as a directional light of `sun_intensity`. `clouds` runs from 0,
     clear, to 1. `ground` is the land's albedo, and `seed` picks other clouds and hills.
     """
-    pair = (size, max(size // 2, 1)) if isinstance(size, int) else size
+    pair = (size, max(size // 2, 1)) if isinstance(size, int | np.integer) else size
     width, height = arguments.size("size", pair, limits.TEXTURE_SIDE)
     toward = vectors.unit(arguments.direction("sun", sun))
     strength = arguments.number("sun_intensity", sun_intensity, 0, 1e6)
@@ -90,7 +90,7 @@ class _Painter:
         air = lerp(zenith, horizon, low) + glow * halo
 
         overhead = direction.xz * (1.7 / (abs(up) + 0.16))
-        blur = pixel * 1.7 / (abs(up) + 0.16) ** 2
+        blur = pixel * 0.8 / (abs(up) + 0.16) ** 2
         density = self._noise(overhead, blur) - lerp(0.8, 0.25, np.sqrt(cover))
         sunward = self._noise(overhead * 0.96 + sun.xz * 0.12, blur + 0.05)
         lit = saturate(0.75 - 2.2 * density + 4 * (self._noise(overhead, blur + 0.05) - sunward))
@@ -107,7 +107,7 @@ class _Painter:
             seen = lerp(hill, seen, smoothstep(-pixel, pixel, up - ridge))
 
         underfoot = direction.xz * (1.5 / (abs(up) + 0.03)) + 31
-        patches = self._noise(underfoot, pixel * 0.7 / (abs(up) + 0.03) ** 2, roughness=0.68)
+        patches = self._noise(underfoot, pixel * 0.45 / (abs(up) + 0.03) ** 2, roughness=0.68)
         plain = lerp(land * (0.6 + 0.8 * patches), horizon * 0.6, 0.4 * np.exp(-14 * abs(up)))
         return lerp(plain, seen, smoothstep(-pixel, pixel, up))
 
