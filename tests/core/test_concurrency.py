@@ -15,6 +15,7 @@ from core_scenes import BALL, QUAD, everything, head_on, placed, soup, unlit
 from numpy.testing import assert_array_equal
 
 import lightlab as ll
+from lightlab.scene.tessellation import tessellate
 from lightlab.shading.apply import apply
 
 SCENE, SIZE = everything(), (260, 100)
@@ -107,7 +108,16 @@ def long_frame(mesh, material, size):
     return lambda: ll.render(scene, size)
 
 
+def long_mesh_work(work):
+    mesh = ll.meshes.quad(segments=1000).replace(normals=None, tangents=None)
+    return lambda: work(mesh)
+
+
 LONG_CALLS = {
+    "tangents": lambda: long_mesh_work(lambda mesh: mesh.for_tangents),
+    "tessellation": lambda: long_mesh_work(
+        lambda mesh: tessellate(mesh, ll.Tessellation(factor=3))
+    ),
     "evaluation": long_evaluation,
     "many pixels": lambda: long_frame(QUAD, unlit(lambda s: costly(s.position)), (3000, 3000)),
     "one deep tile": lambda: long_frame(copies(QUAD, 10**6), unlit(), (32, 32)),
