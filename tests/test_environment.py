@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lightlab as ll
+from lightlab.shading import prefilter
 from lightlab.shading.mipmaps import cube_directions
 from lightlab.shading.panorama import directions
 
@@ -60,6 +61,10 @@ def test_a_sun_fades_without_speckles(sunny, roughness):
 def test_a_mirror_shows_the_pixels():
     image = np.random.default_rng(1).random((9, 14, 3))
     assert_allclose(ll.Environment(image).reflection(directions(14, 9)), image, atol=1e-4)
+
+
+def test_float64_pixels_blur_too():
+    assert_allclose(prefilter.blur(prefilter.gather(np.ones((4, 8, 3))), 1.0), 1, rtol=1e-4)
 
 
 def test_an_even_panorama_stays_even():

@@ -95,7 +95,7 @@ def test_deringing_leaves_soft_light_alone():
 
 def test_reflections_have_no_black_holes():
     sunny = ll.SH9.from_light((1, 1, 0)) + ll.SH9.from_gradient(0.3, 0.3)
-    assert sunny.reflection(directions(32, 16)).min() > 0.1
+    assert sunny.reflection(directions(32, 16)).min() > 0.12
     assert_allclose(ll.SH9.from_gradient(0.3, 0.3).reflection(NORMALS), 0.3)
 
 

@@ -108,6 +108,20 @@ def test_a_nan_that_only_rounding_makes():
     assert found.culprits[0].operation.startswith("acos(1.000000")
 
 
+def test_a_nan_is_traced_into_a_loaded_shader(tmp_path):
+    (tmp_path / "Soft.shader").write_text("""Shader "Soft" { SubShader { CGPROGRAM
+        #pragma surface surf Soft
+        struct Input { float3 worldPos; };
+        void surf(Input i, inout SurfaceOutput o) { o.Albedo = 1; }
+        half4 LightingSoft(SurfaceOutput s, half3 lightDir, half atten) {
+            return sqrt(dot(s.Normal, lightDir));
+        }
+        ENDCG } }""")
+    (culprit,) = ll.check(ll.unity.load(tmp_path / "Soft.shader")).finite.culprits
+    assert (culprit.line, culprit.function) == (6, "LightingSoft")
+    assert culprit.source == "return sqrt(dot(s.Normal, lightDir));"
+
+
 def test_indirect_light_is_probed():
     def indirect(s, ambient):
         return ambient.reflection(s.normal, np.sqrt(s.n_dot_v)) - 2

@@ -1,5 +1,6 @@
 """Measurements on a regular grid, which a traced model can read."""
 
+import hashlib
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -43,6 +44,7 @@ class Grid:
         self.shape = values.shape[:-1]
         rows = np.ascontiguousarray(values, np.float64).reshape(-1, values.shape[-1])
         self._table = _core.rows_table(rows)
+        self.digest = hashlib.sha256(rows.data).digest()  # a Table is opaque; sweeps compare this
 
     def __call__(self, *places: Between | Value | int) -> Value:
         """While tracing: the four channels at a node of each axis, or mixed `Between` two."""

@@ -43,8 +43,8 @@ def trace_with_places(model: Model) -> tuple[Traced, dict[int, Place]]:
     here = sys._getframe()
 
     def note(value: Value) -> None:
-        if value.serial not in places and (frame := _authors_frame(sys._getframe(1), here)):
-            places[value.serial] = frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name
+        if value.serial not in places and (place := _authors_place(sys._getframe(1), here)):
+            places[value.serial] = place
 
     outer, state.on_node = state.on_node, note
     try:
@@ -53,15 +53,20 @@ def trace_with_places(model: Model) -> tuple[Traced, dict[int, Place]]:
         state.on_node = outer
 
 
-def _authors_frame(frame: FrameType | None, top: FrameType) -> FrameType | None:
-    """The innermost frame that a user wrote, or else the innermost in the catalogue."""
+def _authors_place(frame: FrameType | None, top: FrameType) -> Place | None:
+    """The innermost line that a user wrote, in Python or a shader; else one in the catalogue."""
     catalogue = None
     while frame and frame is not top:
         module = str(frame.f_globals.get("__name__"))
+        place = frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name
         if module.partition(".")[0] not in ("lightlab", "numpy"):
-            return frame
+            return place
         if module.startswith("lightlab.models"):
-            catalogue = catalogue or frame
+            catalogue = catalogue or place
+        elif module.startswith("lightlab.unity") and (
+            in_shader := getattr(frame.f_locals.get("self"), "source_place", None)
+        ):
+            return in_shader
         frame = frame.f_back
     return catalogue
 

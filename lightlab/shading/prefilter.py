@@ -30,7 +30,8 @@ def gather(pixels: NDArray[Any]) -> Pixels:
     height, width, _ = pixels.shape
     down = _shares(height, _MOST_ROWS, wraps=False, weighs_area=True)
     across = _shares(width, 2 * _MOST_ROWS, wraps=True) * np.float32(2 * math.pi / width)
-    return np.dstack([_regrid(pixels, down, across), np.outer(down.sum(1), across.sum(1))])
+    light = _regrid(pixels.astype(np.float32, copy=False), down, across)
+    return np.dstack([light, np.outer(down.sum(1), across.sum(1))])
 
 
 def blur(gathered: Pixels, alpha: float, *, detail: float = 1.0) -> Pixels:

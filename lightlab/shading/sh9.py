@@ -17,7 +17,7 @@ from lightlab.base.color import color as checked_color
 from lightlab.shading import panorama
 from lightlab.shading.ambient import Ambient
 from lightlab.shading.apply import apply
-from lightlab.shading.functions import lerp, normalize, saturate
+from lightlab.shading.functions import normalize, saturate
 from lightlab.shading.graph import Value, node
 from lightlab.shading.texture import CubeMap
 from lightlab.shading.trace import active
@@ -183,12 +183,15 @@ class SH9(Ambient):
         """While tracing: the call, for a unit normal."""
         return np.maximum(self._lookup(self._diffuse_table, normal), 0)
 
-    def glossy(self, direction: Value, roughness: Value) -> Value:
+    def glossy(self, direction: Value, roughness: Value) -> Any:
         """While tracing: `reflection`, for a unit direction."""
         matte = self.diffuse(direction)
-        # Radiance rings far more than irradiance does, and would leave black holes in metal.
-        mirror = np.maximum(self._lookup(self._mirror_table, direction), 0.6 * matte)
-        return lerp(mirror, matte, saturate(roughness * roughness))
+        detail = self._lookup(self._mirror_table, direction) - matte
+        # Radiance rings far more than irradiance, and would leave black holes in metal. Where it
+        # dips, all three channels ease off together, so that none falls below half of `matte`.
+        dip = np.minimum(np.min(detail / np.maximum(matte, 1e-12)), 0)
+        sharpness = saturate(1 - roughness * roughness) / (1 - 2 * dip)
+        return np.maximum(matte + detail * sharpness, 0)
 
     def _lookup(self, table: _core.Table, direction: Value) -> Value:
         return node("sh9", (direction,), 3, active().slot(table, self))
