@@ -101,7 +101,9 @@ def _summary(model: Model | None, fixed: Mapping[str, Any]) -> str:
         return "Unlit."
     about = (model.__doc__ or "").strip().partition("\n\n")[0][:400]
     settings = ", ".join(f"{name}={describe(value)}" for name, value in fixed.items())
-    return model.name + ((about and f": {about}") or ".") + (settings and f" Built with {settings}.")
+    return (
+        model.name + ((about and f": {about}") or ".") + (settings and f" Built with {settings}.")
+    )
 
 
 def _owner(picture: Picture, owners: Mapping[str, Any]) -> str | None:

@@ -29,8 +29,8 @@ _KEYWORDS = frozenset(
 )
 _TYPES = re.compile(
     r"(bool|u?int|dword|half|fixed|real|float|double|min\d+(float|u?int)|[bdfhiu]?vec|d?mat)"
-    r"(\d+(_t)?\d?(x\d)?)?|[iu]?(sampler|image|texture)(\d\w*|[A-Z]\w*|_state)?|tex(\dD|CUBE|RECT)\w*"
-    r"|atomic_uint"
+    r"(\d+(_t)?\d?(x\d)?)?|[iu]?(sampler|image|texture)([123]D|[A-Z])\w*"
+    r"|sampler(_state)?|texture|tex(\dD|CUBE|RECT)\w*|atomic_uint"
 )
 _ENGINE_PREFIX = re.compile(r"gl(state)?_|unity|sampler_|k[A-Z][a-zA-Z]{4}|\d")
 _COSINE_OR_LETTER = re.compile(r"[A-Z](\d?|(dot|o)[A-Z])")  # F0 and NdotL are no one's macros
