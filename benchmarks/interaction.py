@@ -6,6 +6,21 @@ from timing import race, report
 
 import lightlab as ll
 
+SHADER = """Shader "Shiny" {
+  Properties { _Shininess ("Shininess", Range(0.01, 1)) = 0.3
+               _SpecColor ("Highlight", Color) = (1, 1, 1, 1) }
+  SubShader {
+    CGPROGRAM
+    #pragma surface surf BlinnPhong
+    struct Input { float3 worldPos; };
+    float _Shininess;
+    void surf(Input IN, inout SurfaceOutput o) {
+      o.Albedo = 0.6; o.Specular = _Shininess; o.Gloss = 1;
+    }
+    ENDCG
+  }
+}"""
+
 
 def everything(widget):
     yield widget
@@ -17,6 +32,7 @@ def main():
     cases = [
         ("slider, blinn_phong", ll.models.blinn_phong, "gloss"),
         ("slider, ggx", ll.models.ggx, "roughness"),
+        ("slider, a Unity surface shader", ll.unity.loads(SHADER), "_Shininess"),
         ("dragging the light, ggx", ll.models.ggx, "light"),
         ("dragging the camera, ggx", ll.models.ggx, "camera"),
     ]

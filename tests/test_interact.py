@@ -102,6 +102,38 @@ def test_tuned_values_come_back_as_a_model():
     assert browser.viewer.model.changes() == moves | {"shift": (1.5, -2), "glow": (0, 0, 2)}
 
 
+@pytest.mark.parametrize(
+    "value", [0, -3, 1e-9, 1e12, "red", (2, 0, 5), (-1, -1, -1), lambda s: s.uv.x]
+)
+def test_any_value_of_a_parameter_is_shown_and_kept(value):
+    names = ["gloss", "bands", "free", "glow", "shift"]
+    values = dict.fromkeys(names, value)
+    given, later = Browser(every_kind(**values)), Browser(every_kind)
+    later.viewer.set(**values)
+    for browser in (given, later):
+        browser.move("share", 0.5)
+        assert browser.viewer.model.parameters == every_kind(**values, share=0.5).parameters
+
+
+def test_a_slider_that_snaps_to_its_step_changes_nothing():
+    browser = Browser(every_kind(share=1 / 3))
+    browser.move("share", 0.333)
+    browser.move("gloss", 20.00001)
+    assert browser.viewer.model.changes() == {"share": 1 / 3}
+    browser.move("share", 0.334)
+    assert browser.viewer.model.changes() == {"share": 0.334}
+
+
+def test_an_empty_scene_and_a_crowded_one():
+    empty = Browser(ll.Scene(lights=[]))
+    empty.say("light", 0.1)
+    assert empty.picture().shape == (48, 48, 3)
+    crowd = Browser(ll.Scene([ll.Object(BALL, ll.models.phong(gloss=i + 1)) for i in range(30)]))
+    (accordion,) = (w for w in crowd.widgets if isinstance(w, widgets.Accordion))
+    assert len(accordion.titles) == 24
+    assert (len(crowd.curves[-1][0]["names"]), len(crowd.viewer.materials)) == (12, 30)
+
+
 def test_every_model_in_the_catalogue_can_be_tuned():
     for module in (ll.models, ll.effects):
         for model in (getattr(module, name) for name in module.__all__):
@@ -199,6 +231,40 @@ def test_a_scene_shares_a_control_among_the_users_of_a_material():
     assert second.materials == (first.material, ink)
     assert third is objects[2]
     assert [model.name for model in browser.viewer.models] == ["phong", "lambert"]
+
+
+SHADER = """Shader "Tuned" {
+  Properties {
+    _Color ("Colour", Color) = (1, 0.6, 0.2, 0.5)
+    _Gain ("Gain", Range(0, 2)) = 1
+    _MainTex ("Texture", 2D) = "white" {}
+    [Toggle] _Dark ("Dark", Float) = 0
+    [IntRange] _Steps ("Steps", Range(0, 2)) = 1
+  }
+  SubShader {
+    CGPROGRAM
+    #pragma surface surf Lambert
+    struct Input { float2 uv_MainTex; };
+    float4 _Color; float _Gain;
+    void surf(Input IN, inout SurfaceOutput o) { o.Albedo = _Color.rgb * _Gain; }
+    ENDCG
+  }
+}"""
+
+
+def test_a_loaded_shader_is_tuned_as_in_the_inspector():
+    browser = Browser(ll.unity.loads(SHADER))
+    assert (browser["_Color"].value, browser["_Color.a"].value) == ("#ff9933", 0.5)
+    assert isinstance(browser["_Steps"], widgets.IntSlider)
+    for name, value in {"_Color": "#00ff33", "_Gain": 0.5, "_Dark": True}.items():
+        browser.move(name, value)
+    assert browser.viewer.material.changes() == {
+        "_Color": (0, 1, 0.2, 0.5),
+        "_Gain": 0.5,
+        "_Dark": True,
+    }
+    assert browser.table()[:, 2].max() == pytest.approx(0.5)
+    assert browser.picture()[24, 24, :2] == pytest.approx((0, 188), abs=4)
 
 
 def test_set_moves_controls_and_a_refused_one_changes_nothing():

@@ -91,16 +91,21 @@ def page(need_tool, tmp_path):
     except ImportError as error:
         missing(f"{error.name} is not installed")
     with jupyter_lab(tmp_path) as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=browser_path)
-        opened = browser.new_page(viewport={"width": 1280, "height": 1900})
-        opened.set_default_timeout(PATIENCE * 1000)
-        opened.goto(address)
-        opened.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
-        )
-        yield opened
-        opened.screenshot(path=tmp_path / "last.png")
-        browser.close()
+        shown = opened(playwright, browser_path, address)
+        yield shown
+        shown.screenshot(path=tmp_path / "last.png")
+
+
+def opened(playwright, browser_path, address):
+    """A page on the notebook, once its kernel is ready."""
+    browser = playwright.chromium.launch(executable_path=browser_path)
+    page = browser.new_page(viewport={"width": 1280, "height": 1900})
+    page.set_default_timeout(PATIENCE * 1000)
+    page.goto(address)
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+    )
+    return page
 
 
 def command(page, name):
@@ -142,6 +147,9 @@ def test_sliders_drags_and_the_saved_still(page, tmp_path):
     canvas, curve = first.locator("canvas"), first.locator(".lightlab-chart path")
     until(lambda: pixels(canvas).std() > 20, "the first picture")
     assert not first.locator("img").is_visible()
+
+    page.wait_for_timeout(1000)
+    assert first.locator("figcaption").inner_text() == "blinn_phong(specular=0.5)"
 
     shape = curve.get_attribute("d")
     gloss = first.locator(".widget-slider", has_text="gloss").locator(".noUi-handle")

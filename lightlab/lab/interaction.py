@@ -1,6 +1,5 @@
 """Live sliders, an orbit camera and a light to drag, in Jupyter."""
 
-import contextlib
 import uuid
 from collections.abc import Sequence
 from functools import partial
@@ -139,7 +138,7 @@ class Viewer(sheet.Picture):
         tiles = [sheet.Tile(pixels, caption) for caption, pixels in self._pictures()]
         return sheet.compose([tiles[start : start + 4] for start in range(0, len(tiles), 4)])
 
-    def set(self, **values: Any) -> None:
+    def set(self, /, **values: Any) -> None:
         """Sets parameters on every subject that has them, and moves their controls."""
         with self._feed.changing():
             parts = [panel.parts[index] for panel, index in self._parts]
@@ -180,7 +179,7 @@ class Viewer(sheet.Picture):
                 panel.forget_frame()
 
     def _tune(self, panel: Panel, index: int, name: str, value: Any) -> None:
-        with self._feed.changing(), self._feed.showing_errors():
+        with self._feed.showing_errors(), self._feed.changing():
             panel.put(index, changed(panel.parts[index], {name: value}))
 
     def _look_from(self, _: str, angle: float) -> None:
@@ -198,7 +197,10 @@ class Viewer(sheet.Picture):
         else:
             with self._feed.changing(curves=False):
                 for panel in self._panels:
-                    panel.pan(-right, down) if gesture == "pan" else panel.reset_camera()
+                    if gesture == "pan":
+                        panel.pan(-right, down)
+                    else:
+                        panel.reset_camera()
 
     def _light_controls(self) -> list[Any]:
         lights = max((panel.lights for panel in self._panels), key=len)
@@ -227,11 +229,8 @@ class Viewer(sheet.Picture):
         return [(panel.caption, frame.image()) for panel, frame in shown]
 
     def _lit(self) -> list[tuple[str, Model]]:
-        found = []
-        for panel, index in self._parts:
-            with contextlib.suppress(ValueError):  # it is unlit
-                found.append((panel.title(index), as_shader(panel.parts[index]).as_model()))
-        return found
+        found = ((panel.title(index), panel.model(index)) for panel, index in self._parts)
+        return [(title, model) for title, model in found if model]
 
     def _curves(self) -> tuple[list[tuple[str, Model]], float]:
         return self._lit()[:MOST_CURVES], self._view_angle

@@ -10,7 +10,7 @@ import numpy as np
 from lightlab.base.color import encode_srgb, rgb
 from lightlab.base.optional import require
 from lightlab.lab.interaction_panel import Knobs
-from lightlab.shading.parameters import Parameter
+from lightlab.shading.parameters import Parameter, param
 
 _COLUMN = {"width": "330px"}
 _STEPS = 500
@@ -34,13 +34,18 @@ class Control:
     ) -> None:
         self.widget = widget or inputs[0]
         self._inputs, self._read, self._write, self._showing = inputs, read, write, False
+        self._shown = self._last = [item.value for item in inputs]
 
     def on_change(self, apply: Callable[[Any], None]) -> None:
         """Calls `apply` with each value that the user chooses."""
 
         def moved(_: Any) -> None:
-            if not self._showing:
-                apply(self._read(*(item.value for item in self._inputs)))
+            if self._showing:
+                return
+            values = list(map(_unsnapped, self._inputs, self._shown))
+            if values != self._last:
+                self._last = values
+                apply(self._read(*values))
 
         for item in self._inputs:
             item.observe(moved, "value")
@@ -56,6 +61,7 @@ class Control:
                 item.value = shown
         finally:
             self._showing = False
+            self._shown = self._last = [item.value for item in self._inputs]
 
 
 class Group:
@@ -105,8 +111,10 @@ def _control(name: str, declared: Parameter, value: Any) -> Control | None:
     elif declared.kind == "choice":
         menu = widgets().Dropdown(options=declared.choices, **_labelled(name))
         made = Control([menu], str, lambda word: [word])
+    elif isinstance(value, tuple) and declared.kind != "color" and len(value) != 3:
+        made = _vector(name, declared, value)
     elif declared.kind == "vector":
-        made = _vector(name, declared, len(declared.default))
+        made = _vector(name, declared, declared.default)
     elif declared.kind == "color" or not isinstance(value, int | float):
         made = _color(name, declared, value)
     else:
@@ -133,6 +141,8 @@ def _counts(declared: Parameter, value: float) -> bool:
     """Whether a parameter is a whole number. `wrap=1` is written as one, and is not."""
     if not (isinstance(declared.default, int) and isinstance(value, int)) or declared.log:
         return False
+    if isinstance(declared.checked("value", float(value)), int):  # a shader's [IntRange] rounds
+        return True
     if declared.low is None or declared.high is None:
         return declared.default > 1
     ends = declared.low, declared.high
@@ -150,9 +160,19 @@ def _slider(name: str, declared: Parameter, value: float, whole: bool = False) -
     options["readout_format"] = ".4g"
     if declared.log and value > 0:
         low, high = math.log10(low), math.log10(high)
-        return widgets().FloatLogSlider(min=low, max=high, step=(high - low) / _STEPS, **options)
+        step, rise = (high - low) / _STEPS, math.log10(value) - low
+        step = rise / round(rise / step) if rise > step else step  # so that `value` is on one
+        return widgets().FloatLogSlider(min=low, max=high, step=step, **options)
     step = 10.0 ** math.floor(math.log10((high - low) / _STEPS))  # so that values come out round
     return widgets().FloatSlider(min=low, max=high, step=step, **options)
+
+
+def _unsnapped(widget: Any, shown: Any) -> Any:
+    """A browser moves a slider to its nearest step unasked. That step stands for `shown`."""
+    if not hasattr(widget, "step"):
+        return widget.value
+    gap = math.log10(widget.value / shown) if hasattr(widget, "base") else widget.value - shown
+    return shown if abs(gap) < 0.51 * widget.step else widget.value
 
 
 def _make_room(widget: Any, value: Any) -> None:
@@ -163,8 +183,8 @@ def _make_room(widget: Any, value: Any) -> None:
         widget.min, widget.max = min(widget.min, value), max(widget.max, value)
 
 
-def _vector(name: str, declared: Parameter, width: int) -> Control:
-    reach = max(*map(abs, declared.default), 1)
+def _vector(name: str, declared: Parameter, like: tuple[float, ...]) -> Control:
+    width, reach = len(like), max(*map(abs, like), 1)
     sliders = [_slider(f"{name}.{axis}", declared, -reach) for axis in "xyzw"[:width]]
     return Control(
         sliders,
@@ -176,22 +196,37 @@ def _vector(name: str, declared: Parameter, width: int) -> Control:
 
 def _color(name: str, declared: Parameter, value: Any) -> Control:
     """A picker; or where a picker's 0 to 1 is not enough, a slider with a picker for the tint."""
-    if declared.low is None and max(_rgb(value)) <= 1:
-        picker = widgets().ColorPicker(**_labelled(name))
-        return Control([picker], str, lambda color: [_hex(_rgb(color))])
+    # A loaded shader's colours have four numbers, which Unity's picker shows without encoding.
+    as_in_unity = isinstance(value, tuple) and len(value) == 4
+    scaled = declared.low is not None or max(_rgb(value)) > 1
 
-    def read(strength: float, tint: str) -> Any:
-        return strength if tint == "#ffffff" else tuple(strength * x for x in rgb(tint))
+    def read(tint: str, *numbers: float) -> Any:
+        strength = numbers[0] if scaled else 1.0
+        color = tuple(strength * channel for channel in rgb(tint, gamma=as_in_unity))
+        if as_in_unity:
+            return *color, numbers[-1]
+        return tint if not scaled else strength if tint == "#ffffff" else color
 
-    def write(color: Any) -> tuple[float, str]:
-        strength = max(_rgb(color))
-        return strength, _hex(np.divide(_rgb(color), strength) if strength else (1, 1, 1))
+    def write(color: Any) -> list[Any]:
+        strength = max(_rgb(color)) if scaled else 1
+        tint = np.clip(np.divide(_rgb(color), strength) if strength else (1, 1, 1), 0, 1)
+        levels = np.rint(255 * (tint if as_in_unity else encode_srgb(tint))).astype(np.uint8)
+        return [
+            f"#{bytes(levels).hex()}",
+            *[strength] * scaled,
+            *(color[3:] if as_in_unity else ()),
+        ]
 
-    slider = _slider(name, declared, max(_rgb(value)))
-    slider.layout.flex = "1"
-    tint = widgets().ColorPicker(concise=True, tooltip=f"tint of {name}", layout={"width": "30px"})
-    return Control([slider, tint], read, write, widgets().HBox([slider, tint]))
-
-
-def _hex(linear: Any) -> str:
-    return "#" + bytes(np.rint(encode_srgb(np.clip(linear, 0, 1)) * 255).astype(np.uint8)).hex()
+    if scaled:
+        slider = _slider(name, declared, max(_rgb(value)))
+        slider.layout.flex = "1"
+        small = {"concise": True, "tooltip": f"tint of {name}", "layout": {"width": "30px"}}
+        inputs = [widgets().ColorPicker(**small), slider]
+        row = widgets().HBox(inputs[::-1])
+    else:
+        row = widgets().ColorPicker(**_labelled(name))
+        inputs = [row]
+    if not as_in_unity:
+        return Control(inputs, read, write, row)
+    alpha = _slider(f"{name}.a", param(1.0, 0, 1), 1)
+    return Control([*inputs, alpha], read, write, widgets().VBox([row, alpha]))

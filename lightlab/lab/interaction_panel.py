@@ -1,5 +1,6 @@
 """One picture of `ll.interact`: what it shows, and all that has been changed since."""
 
+import contextlib
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -69,6 +70,7 @@ class Panel:
             given = list(subject) if isinstance(subject, list | tuple) else [subject]
         self._given: list[Part] = list({id(part): part for part in given}.values())
         self.parts = list(self._given)
+        self._models: dict[int, Model | None] = {}
         self._frame: Frame | None = None
         self._first_camera = self._staged.camera_for(renderer.size[0] / renderer.size[1])
         self.camera, self.lights = self._first_camera, list(self._staged.lights)
@@ -88,6 +90,19 @@ class Panel:
         if len(self.parts) == 1:
             return self._name or own
         return f"{self._name}, {index}: {own}" if self._name else f"{index}: {own}"
+
+    def model(self, index: int) -> Model | None:
+        """How one of `parts` responds to light; None if it is unlit."""
+        part = self.parts[index]
+        if isinstance(part, Model | Material):
+            return part if isinstance(part, Model) else part.model
+        # A loaded shader is slow to make into a model, so that is done once.
+        if index not in self._models:
+            self._models[index] = None
+            with contextlib.suppress(ValueError):
+                self._models[index] = part.as_model()
+        model = self._models[index]
+        return model and model(**part.parameters)
 
     @property
     def scene(self) -> Scene:
