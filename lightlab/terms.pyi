@@ -128,6 +128,8 @@ ggx_mean_albedo: np.ufunc
 """ggx_mean_albedo(alpha): the cosine-weighted mean of ggx_albedo."""
 ggx_schlick_weight: np.ufunc
 """ggx_schlick_weight(cosine, alpha): a fit to the mean of (1 - V·H) ** 5 over the GGX lobe."""
+ggx_mean_schlick_weight: np.ufunc
+"""ggx_mean_schlick_weight(alpha): the mean of ggx_schlick_weight over all directions."""
 banded: np.ufunc
 """banded(x, bands, width): a staircase of that many levels from 0 to 1, with edges spread over
 width.

@@ -46,5 +46,6 @@ X(charlie_albedo, 2, "charlie_albedo(cosine, alpha): a fit to the sheen's direct
 X(ggx_albedo, 2, "ggx_albedo(cosine, alpha): a fit to the directional albedo of height-correlated GGX with F = 1.")
 X(ggx_mean_albedo, 1, "ggx_mean_albedo(alpha): the cosine-weighted mean of ggx_albedo.")
 X(ggx_schlick_weight, 2, "ggx_schlick_weight(cosine, alpha): a fit to the mean of (1 - V·H) ** 5 over the GGX lobe.")
+X(ggx_mean_schlick_weight, 1, "ggx_mean_schlick_weight(alpha): the mean of ggx_schlick_weight over all directions.")
 X(banded, 3, "banded(x, bands, width): a staircase of that many levels from 0 to 1, with edges spread over width.")
 // clang-format on

@@ -342,22 +342,29 @@ TERM ggx_albedo(real cosine, real alpha) {
     return min(1.0f - t * (1.0f - t) * (p0 + t * (p1 + t * (p2 + t * (p3 + t * p4)))), 1.0f);
 }
 
-// The cosine-weighted mean of ggx_albedo, also a fit.
+// The cosine-weighted mean of ggx_albedo: a fit that errs downward, for the same reason.
 TERM ggx_mean_albedo(real alpha) {
     real a = saturate(alpha);
-    real u = a / (a + 0.5f);
-    return 1.0f -
-           u * u * (real(0.39854) + u * (real(3.14536) + u * (u * real(2.87965) - real(4.54143))));
+    real u = a / (a + 0.25f);
+    real high = real(3.6184) + u * (u * real(4.238) - real(6.22859));
+    return 1.0f - u * u * (real(0.1335) + u * (u * high - real(0.08654)));
 }
 
 // Schlick's (1 - V.H)^5, averaged over the lobe: with Fresnel, the lobe's albedo is
-// ggx_albedo * lerp(f0, 1, this). A fit to the integral, within 0.01 above a cosine of 0.1.
+// ggx_albedo * lerp(f0, 1, this). A fit to the integral, within 0.004 above a cosine of 0.1.
 TERM ggx_schlick_weight(real cosine, real alpha) {
     real a = min(max(alpha, real(1e-4)), 1.0f);
     real x = 1.0f - saturate(cosine);
     real t = a / (2.0f - 2.0f * x + a);
-    real spread = real(1.168) + t * (real(28.815) - real(14.029) * t + real(20.356) * a);
-    return x * x * (x * x * x + real(0.8572) * a) / (1.0f + a * spread);
+    real wide = a * (real(0.258) + t * (real(21.471) - real(9.5435) * t + real(23.928) * a));
+    real narrow = sqrt(a) * t * (real(1.9013) - real(1.2777) * t);
+    return x * x * (x * x * x + real(0.585) * a) / (1.0f + wide + narrow);
+}
+
+// The same, averaged over all directions too, as ggx_mean_albedo is. For a mirror it is 1/21.
+TERM ggx_mean_schlick_weight(real alpha) {
+    real a = saturate(alpha);
+    return (1.0f + real(14.723) * a) / (21.0f * (1.0f + a * (real(13.649) + real(90.455) * a)));
 }
 
 // A staircase of `bands` levels from 0 to 1, whose first edge is at x = 0. Each edge is spread

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lightlab import terms
-from lightlab.shading.functions import cross, dot, lerp, normalize, reflect
+from lightlab.shading.functions import cross, dot, lerp, normalize, reflect, saturate
 from lightlab.shading.inputs import AmbientLight, Light, Surface
 from lightlab.shading.parameters import param
 
@@ -25,13 +25,17 @@ def f0_of(ior: Any) -> Any:
     return ((ior - 1) / (ior + 1)) ** 2
 
 
-def mirrored(s: Surface, ambient: AmbientLight, roughness: Any) -> Any:
-    """The surroundings, as a surface of that roughness shows them."""
-    return ambient.reflection(reflect(-s.to_eye, s.normal), roughness)
+def mirrored(s: Surface, ambient: AmbientLight, roughness: Any, normal: Any = None) -> Any:
+    """The surroundings, as a surface of that roughness shows them.
+
+    A rough lobe leans from the mirror direction to the normal (Lagarde and de Rousiers 2014).
+    """
+    mirror = reflect(-s.to_eye, s.normal if normal is None else normal)
+    return ambient.reflection(lerp(mirror, s.normal, saturate(roughness * roughness)), roughness)
 
 
 def ggx_reflectance(cosine: Any, alpha: Any, f0: Any) -> Any:
-    """The albedo of a GGX lobe with Schlick's Fresnel: the second half of Karis 2013's split sum."""
+    """The albedo of a GGX lobe with Schlick's Fresnel, for the split sum of Karis 2013."""
     return terms.ggx_albedo(cosine, alpha) * lerp(f0, 1, terms.ggx_schlick_weight(cosine, alpha))
 
 
@@ -102,4 +106,4 @@ class Grain:
         grooves = np.where(alpha_t > alpha_b, self.bitangent, self.tangent)
         bend = abs(alpha_t - alpha_b) / (alpha_t + alpha_b) * np.minimum(1.5 * roughness, 1)
         normal = normalize(lerp(s.normal, cross(cross(grooves, s.to_eye), grooves), bend))
-        return ambient.reflection(reflect(-s.to_eye, normal), roughness)
+        return mirrored(s, ambient, roughness, normal)

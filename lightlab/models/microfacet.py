@@ -79,12 +79,12 @@ class _Bounces:
 
     def entering(self, cosine: Any) -> Any:
         """The share of light that gets past a dielectric's lobe, to the diffuse below."""
-        once = lobes.ggx_reflectance(cosine, self.alpha, DIELECTRIC_F0)
-        return 1 - once - self._escapes(DIELECTRIC_F0) * self.lost(cosine)
+        # The extra 1% covers the fit's error at the horizon, where light would be gained.
+        once = 1.01 * lobes.ggx_reflectance(cosine, self.alpha, DIELECTRIC_F0)
+        return np.maximum(1 - once - self._escapes(DIELECTRIC_F0) * self.lost(cosine), 0)
 
     def mean_entering(self) -> Any:
-        # The cosine-weighted mean of ggx_schlick_weight, fitted. For a mirror it is 1/21.
-        weight = 1 / 21 / (1 + self.alpha * (2 + self.alpha * (10 - 8.66 * self.alpha)))
+        weight = terms.ggx_mean_schlick_weight(self.alpha)
         once = self.mean_albedo * lerp(DIELECTRIC_F0, 1, weight)
         return 1 - once - self._escapes(DIELECTRIC_F0) * (1 - self.mean_albedo)
 
@@ -111,7 +111,7 @@ def ggx_multiscatter(
     lobe = np.pi * lobes.ggx_lobe(s, light, bounces.alpha)
     once = terms.fresnel_schlick(light.v_dot_h, bounces.f0) * lobe
     again = (
-        bounces.lost(n_dot_l) * bounces.lost(n_dot_v) / np.maximum(1 - bounces.mean_albedo, 1e-5)
+        bounces.lost(n_dot_l) * bounces.lost(n_dot_v) / np.maximum(1 - bounces.mean_albedo, 1e-6)
     )
     matte = bounces.entering(n_dot_l) * bounces.entering(n_dot_v) / bounces.mean_entering()
     color = once + bounces.tint * again + s.albedo * ((1 - metallic) * matte)

@@ -46,7 +46,7 @@ def _disney_indirect(
     # The albedos of the subsurface, sheen and coat lobes are short fits to their integrals.
     cosine = saturate(abs(s.n_dot_v))
     edge = 1 - cosine
-    flat = 0.755 + edge * (0.5 + 0.3 * edge) - 0.7 * (1 - saturate(roughness)) * edge**6
+    flat = 0.73 + edge * (0.49 + 0.28 * edge) + edge**4 * (0.66 * roughness - 0.78 * edge**4)
     matte = s.albedo * lerp(burley_albedo(s, roughness), flat, subsurface)
     matte += sheen * _tinted(s, sheen_tint) * (0.088 * edge**2.5)
     grain = lobes.Grain.stretched(s, roughness, anisotropy, rotation)

@@ -100,13 +100,16 @@ def _clay() -> Texture:
     return Texture(color, wrap="clamp", filter="bilinear")
 
 
+_CLAY = _clay()
+
+
 def _matcap_indirect(s: Surface, ambient: AmbientLight, *, image: Any, strength: Any) -> Any:
     return s.albedo * strength * _sphere_map("image", image, s, s.view_up)
 
 
 @model(indirect=_matcap_indirect)
 def matcap(
-    s: Surface, light: Light, *, image: Any = param(_clay()), strength: Any = param(1.0, 0, 2)
+    s: Surface, light: Light, *, image: Any = _CLAY, strength: Any = param(1.0, 0, 2)
 ) -> Any:
     """The look of a painted or photographed sphere, whatever the lights (Sloan et al. 2001).
 

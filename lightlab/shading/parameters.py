@@ -17,7 +17,11 @@ from lightlab.shading.trace import Trace
 
 
 class Parameter(Record):
-    """What `ll.param` declares. `kind` is "number", "color", "vector", "flag", "choice" or "other"."""
+    """What `ll.param` declares.
+
+    `kind` is "number", "color", "vector", "flag", "choice" or "other". Three numbers are a colour,
+    unless one is negative, or they have a range and one is above 1.
+    """
 
     default: Any
     low: float | None
@@ -64,7 +68,8 @@ class Parameter(Record):
         if _is_number(default):
             return "number"
         if _is_vector(default):
-            return "color" if len(default) == 3 and min(default) >= 0 else "vector"
+            is_measure = min(default) < 0 or (self.high is not None and max(default) > 1)
+            return "color" if len(default) == 3 and not is_measure else "vector"
         return "other"
 
     def checked(self, name: str, value: Any) -> Any:
@@ -75,7 +80,8 @@ class Parameter(Record):
             return arguments.word(name, value, self.choices)
         if self.kind == "flag":
             return arguments.flag(name, value)
-        if isinstance(getattr(self, "default", None), Ramp) and not isinstance(value, Frozen):
+        is_ramp = isinstance(getattr(self, "default", None), Ramp)
+        if is_ramp and not isinstance(value, Frozen | None):
             raise TypeError(
                 f"{name} must be an ll.Ramp(colors) or a Texture, not {arguments.describe(value)}"
             )
@@ -102,7 +108,7 @@ class Parameter(Record):
         if isinstance(value, str):
             return None if self.kind == "other" else rgb(value, gamma)
         if type(value) in (int, float):
-            return (value,)
+            return (float(value),)
         return value if _is_vector(value) else None
 
     def traced(self, name: str, value: Any, trace: Trace) -> Any:
