@@ -84,6 +84,20 @@ def test_decal_blends(blend, expected):
     assert on_floor(material, ambient=0.5) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("mask", [effects.ring(), effects.cross(angle=10, softness=0.1)])
+@pytest.mark.parametrize("blend", ["over", "paint"])
+def test_a_mark_stays_sharp_on_a_floor_that_is_lit_per_vertex(mask, blend):
+    floor = effects.decal(ll.Material(albedo=0, shading="vertex"), mask, blend=blend)
+    assert on_floor(floor, ambient=1) == pytest.approx(mask_of(mask), abs=1e-4)
+
+
+def test_a_mark_can_be_embossed():
+    ridge = effects.ring(radius=1, width=0.5, softness=0.3)
+    material = effects.displaced(BLACK, ridge, scale=0.1, tessellation=ll.Tessellation(factor=96))
+    depth = draw(ll.Object(FLOOR, material), FROM_ABOVE).depth
+    assert 5 - depth == pytest.approx(0.1 * stroke(np.hypot(X, Y) - 1, 0.25, 0.3), abs=3e-3)
+
+
 def test_decals_stack_in_order_and_pickle():
     material = effects.decal(effects.decal(BLACK, 0.5, color=0.8), 0.25, color="white")
     assert on_floor(pickle.loads(pickle.dumps(material))) == pytest.approx(0.75 * 0.4 + 0.25)

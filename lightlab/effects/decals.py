@@ -84,7 +84,12 @@ def _plane(center: Any, axis: ArrayLike) -> Setting:
     """Where `s` lies from `center`, as (right, up) for one who looks down `axis`."""
     origin = setting("center", center, arguments.vector3)
     right, up, _ = vectors.axes(arguments.direction("axis", axis))
-    return lambda s: np.array([right, up]) @ (s.position - origin(s))
+
+    def in_plane(s: Surface) -> Any:
+        point = np.array([right, up]) @ (s.position - origin(s))
+        return point + 0 * ddx(point)  # what follows a derivative is never left to the vertices
+
+    return in_plane
 
 
 class _Line:
