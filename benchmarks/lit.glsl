@@ -20,7 +20,7 @@ vec3 lit(vec3 a, vec3 n, vec3 p, float shadow) {
     if (HARMONICS)
         c = max(c + sh[1] * n.y + sh[2] * n.z + sh[3] * n.x + sh[4] * (n.x * n.y) + sh[5] * (n.y * n.z)
                 + sh[6] * (3. * n.z * n.z - 1.) + sh[7] * (n.x * n.z) + sh[8] * (n.x * n.x - n.y * n.y), 0.);
-    c = a * (PANORAMA ? surroundings(reflect(-v, n), 3.) : c);
+    c = a * (PANORAMA ? surroundings(reflect(-v, n), 5.3) : c);
     for (int i = 0; i < LIGHTS; i++) {
         vec3 l = light_place[i];
         float share = shadow;
@@ -64,7 +64,7 @@ float unblocked(vec3 p) {
         sum += CUBE ? texture(shadow_cube, vec4(ray + 2. * reach * tap.xyx, 1.005025 * (1. - .1 / reach)))
                     : texture(shadow_map, s.xyz / s.w * .5 + .5 + vec3(tap, 0));
     }
-    return sum / 4.;
+    return CUBE || max(abs(s.x), abs(s.y)) < .99 * s.w ? sum / 4. : 1.;
 }
 
 void main() {

@@ -19,7 +19,13 @@ DEPTH_ONLY = """#version 330
 uniform mat4 to_world, to_clip; in vec3 positions;
 void main() { gl_Position = to_clip * (to_world * vec4(positions, 1)); }"""
 FRAMEBUFFER, RENDERBUFFER, STENCIL_TEST, DEPTH_ATTACHMENT = 0x8D40, 0x8D41, 0xB90, 0x8D00
-DEPTH_STENCIL, DEPTH24_STENCIL8, ALL_BUFFERS, DEPTH_BUFFER, FIRST_FACE = 0x821A, 0x88F0, 0x4500, 0x100, 0x8515
+DEPTH_STENCIL, DEPTH24_STENCIL8, ALL_BUFFERS, DEPTH_BUFFER, FIRST_FACE = (
+    0x821A,
+    0x88F0,
+    0x4500,
+    0x100,
+    0x8515,
+)
 WORDS = {"always": 0x207, "notequal": 0x205, "keep": 0x1E00, "replace": 0x1E01}
 CUBE_VIEWS = [
     ((1, 0, 0), (0, -1, 0)), ((-1, 0, 0), (0, -1, 0)), ((0, 1, 0), (0, 0, 1)),
@@ -38,7 +44,10 @@ def to_clip(camera, aspect=1.0):
     view[:3] = np.column_stack([camera.axes, -np.dot(camera.axes, camera.position)])
     near, far = camera.near or 0.1, camera.far or 20
     if camera.ortho_height:
-        zoom, depth = 2 / camera.ortho_height, [(0, 0, 2 / (near - far), (near + far) / (near - far)), (0, 0, 0, 1)]
+        zoom, depth = (
+            2 / camera.ortho_height,
+            [(0, 0, 2 / (near - far), (near + far) / (near - far)), (0, 0, 0, 1)],
+        )
     else:
         zoom = 1 / math.tan(math.radians(camera.fov) / 2)
         depth = [(0, 0, (near + far) / (near - far), 2 * near * far / (near - far)), (0, 0, -1, 0)]
@@ -47,8 +56,14 @@ def to_clip(camera, aspect=1.0):
 
 def packed(program, **values):
     """Pairs of a uniform and its bytes, for those that the program reads."""
-    found = ((program.get(name, None), np.float32(value).tobytes()) for name, value in values.items())
-    return [(uniform, data[: uniform.array_length * uniform.element_size]) for uniform, data in found if uniform]
+    found = (
+        (program.get(name, None), np.float32(value).tobytes()) for name, value in values.items()
+    )
+    return [
+        (uniform, data[: uniform.array_length * uniform.element_size])
+        for uniform, data in found
+        if uniform
+    ]
 
 
 def write(pairs):
@@ -61,7 +76,10 @@ def shadow_views(light):
         return [ll.Camera(8 * ll.normalize(np.array(light.direction)), ortho_height=3.5)]
     if isinstance(light, ll.SpotLight):
         return [ll.Camera(light.position, light.target, fov=light.angle)]
-    return [ll.Camera(light.position, np.add(light.position, way), up=up, fov=90) for way, up in CUBE_VIEWS]
+    return [
+        ll.Camera(light.position, np.add(light.position, way), up=up, fov=90)
+        for way, up in CUBE_VIEWS
+    ]
 
 
 class Peer(contextlib.ExitStack):
@@ -84,7 +102,9 @@ class Peer(contextlib.ExitStack):
             self._make_shadow_map()
         if isinstance(case.scene.ambient, ll.Environment):
             image = np.float16(case.scene.ambient.image[::-1, :, :3])
-            self.panorama = self._own(self.gl.texture(image.shape[1::-1], 3, image.tobytes(), dtype="f2"))
+            self.panorama = self._own(
+                self.gl.texture(image.shape[1::-1], 3, image.tobytes(), dtype="f2")
+            )
             self.panorama.build_mipmaps()
             self.panorama.use(3)
             self.backdrop = self._array(self._program(CLAY, backdrop=True), ll.meshes.quad())
@@ -112,8 +132,7 @@ class Peer(contextlib.ExitStack):
         self.shadow_target = self.gl.framebuffer(depth_attachment=flat)
         self.shadow_map = self._own(self.gl.depth_texture_cube(size)) if self.is_cube else flat
         self.shadow_map.compare_func = "<="
-        if not self.is_cube:
-            flat.repeat_x = flat.repeat_y = False
+        self.shadow_map.filter = moderngl.LINEAR, moderngl.LINEAR
         self.shadow_map.use(1 + self.is_cube)
 
     def _program(self, material, backdrop=False):
@@ -138,7 +157,9 @@ class Peer(contextlib.ExitStack):
             "CLIP": CLIP_GLSL if material.clip else "1.",
             "FACING": "-1." if material.render_state.cull == "front" else "1.",
         }
-        head = "#version 330\n" + "".join(f"#define {name} {text}\n" for name, text in defines.items())
+        head = "#version 330\n" + "".join(
+            f"#define {name} {text}\n" for name, text in defines.items()
+        )
         if head not in self.programs:
             program = self._own(self.gl.program(f"{head}#define VERTEX\n{SOURCE}", head + SOURCE))
             for unit, name in enumerate(["image", "shadow_map", "shadow_cube", "panorama"]):
@@ -153,7 +174,11 @@ class Peer(contextlib.ExitStack):
 
     def _array(self, program, mesh):
         buffers, widths = self._buffers(mesh), {"positions": "3f", "normals": "3f", "uvs": "2f"}
-        read = [(buffers[name], width, name) for name, width in widths.items() if program.get(name, None)]
+        read = [
+            (buffers[name], width, name)
+            for name, width in widths.items()
+            if program.get(name, None)
+        ]
         return self._own(self.gl.vertex_array(program, read, buffers["faces"]))
 
     def _texture(self, texture):
@@ -178,7 +203,10 @@ class Peer(contextlib.ExitStack):
             albedo=(0, 0, 0) if textured else rgb(material.albedo),
             alpha=material.alpha,
         )
-        caster = self._array(self.depth_only, item.mesh), packed(self.depth_only, to_world=item.transform.T)
+        caster = (
+            self._array(self.depth_only, item.mesh),
+            packed(self.depth_only, to_world=item.transform.T),
+        )
         return material.render_state, self._array(program, item.mesh), uniforms, caster
 
     def _set_state(self, state):
@@ -198,7 +226,9 @@ class Peer(contextlib.ExitStack):
         self.gl.polygon_offset = 2, 2
         for face, view in enumerate(shadow_views(light)):
             if self.is_cube:
-                self.raw.glFramebufferTexture2D(FRAMEBUFFER, DEPTH_ATTACHMENT, FIRST_FACE + face, self.shadow_map.glo, 0)
+                self.raw.glFramebufferTexture2D(
+                    FRAMEBUFFER, DEPTH_ATTACHMENT, FIRST_FACE + face, self.shadow_map.glo, 0
+                )
             self.raw.glClear(DEPTH_BUFFER)
             write(packed(self.depth_only, to_clip=to_clip(view).T))
             for *_, (array, uniforms) in self.steps:
@@ -212,7 +242,9 @@ class Peer(contextlib.ExitStack):
         values = {
             "to_clip": to_clip(scene.camera, self.case.size[0] / self.case.size[1]).T,
             "eye": scene.camera.position,
-            "light_place": [ll.normalize(np.array(x.direction)) if sun else x.position for x in scene.lights],
+            "light_place": [
+                ll.normalize(np.array(x.direction)) if sun else x.position for x in scene.lights
+            ],
             "light_color": [np.multiply(rgb(x.color), x.intensity) for x in scene.lights],
             "sh": np.full((9, 3), ambient if isinstance(ambient, float) else 0),
         }
@@ -222,7 +254,9 @@ class Peer(contextlib.ExitStack):
             values["to_shadow"] = to_clip(shadow_views(light)[0]).T
         if isinstance(light, ll.SpotLight):
             values["spot_axis"] = ll.normalize(np.subtract(light.position, light.target))
-            values["spot_cone"] = np.cos(np.radians(light.angle / 2) * np.array([1, 1 - light.softness]))
+            values["spot_cone"] = np.cos(
+                np.radians(light.angle / 2) * np.array([1, 1 - light.softness])
+            )
         return values
 
     def draw(self, scene):
@@ -234,7 +268,9 @@ class Peer(contextlib.ExitStack):
             write(packed(program, **values))
         self.target.use()
         self._set_state(current := CLAY.render_state)
-        clear = np.array(rgb(0.0 if isinstance(scene.background, ll.Environment) else scene.background))
+        clear = np.array(
+            rgb(0.0 if isinstance(scene.background, ll.Environment) else scene.background)
+        )
         clear = encode_srgb(clear) if scene.color_space == "linear" and self.kind == "f1" else clear
         self.raw.glClearColor(*map(ctypes.c_float, (*clear, 1)))
         self.raw.glClear(ALL_BUFFERS)

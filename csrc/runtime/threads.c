@@ -25,7 +25,9 @@ static struct {
 } pool = {.wanted = 1};
 
 static void forget_threads(void) {
-    pool.started = pool.seats = pool.sleeping = 0;
+    pool.started = 0;
+    pool.seats = 0;
+    pool.sleeping = 0;
     pool.taken = false;
 }
 

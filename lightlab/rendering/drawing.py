@@ -33,7 +33,8 @@ _backdrops = Cache[tuple[Compiled, Any]](16)
 class Drawing:
     """Holds users' functions as they were traced, so buffers drawn later still match the colour."""
 
-    def __init__(self, scene: Scene, size: tuple[int, int]) -> None:
+    def __init__(self, scene: Scene, size: tuple[int, int], samples: int = 1) -> None:
+        self._samples = samples
         self.size, self.gamma = size, scene.color_space == "gamma"
         self.lens = camera_lens(scene, size[0] / size[1])
         self._lights, background = scene.lights, scene.background
@@ -85,7 +86,7 @@ class Drawing:
         if not any(extent.casts for extent in extents):
             self._shadow_numbers = [*self.lens.numbers(), 4, 4] * len(self._shadowed)
             return
-        stage = Stage(extents)
+        stage = Stage(extents, self.lens, self.size[1], self._samples > 1)
         self._fits = {index: stage.fit(self._lights[index]) for index in self._shadowed}
         self._shadow_numbers = [
             number for fit in self._fits.values() for number in (*fit.lens.numbers(), *fit.size)
@@ -100,7 +101,6 @@ class Drawing:
 
     def color(
         self,
-        samples: int,
         dtype: np.dtype[Any],
         shadow_map: Callable[[int], ShadowMap],
         visibility: _core.Visibility | None,
@@ -112,8 +112,8 @@ class Drawing:
             item.draw(compiled) for item in self.items for compiled in item.bound.passes.visible
         ]
         target = _core.empty((self.size[1], self.size[0], 4), dtype)
-        bank = self.bank(maps=maps)
-        _core.render(target, tuple(draws), bank, samples, self._clear, not self.gamma, visibility)
+        bank, encodes = self.bank(maps=maps), not self.gamma
+        _core.render(target, tuple(draws), bank, self._samples, self._clear, encodes, visibility)
         return target
 
     def _backdrop_draw(self) -> Draw:

@@ -28,8 +28,8 @@ def render(
     """
     size, samples, dtype = _checked(size, samples, dtype)
     scene = _scene(scene)
-    drawing = Drawing(scene, size)
-    return Frame(drawing.color(samples, dtype, lambda _: ShadowMap(False), None), scene, drawing)
+    drawing = Drawing(scene, size, samples)
+    return Frame(drawing.color(dtype, lambda _: ShadowMap(False), None), scene, drawing)
 
 
 class Renderer:
@@ -51,9 +51,9 @@ class Renderer:
         """Draws a scene. Earlier frames stay as they are."""
         size, samples, dtype = _checked(self.size, self.samples, self.dtype)
         scene = _scene(scene)
-        drawing = Drawing(scene, size)
+        drawing = Drawing(scene, size, samples)
         with self._lock:
-            color = drawing.color(samples, dtype, self._shadow_maps.__getitem__, self._visibility)
+            color = drawing.color(dtype, self._shadow_maps.__getitem__, self._visibility)
         return Frame(color, scene, drawing)
 
     def __reduce__(self) -> tuple[Any, ...]:

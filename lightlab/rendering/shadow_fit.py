@@ -17,6 +17,8 @@ Points = NDArray[np.float64]
 
 BORDER = 5  # texels around what a map shows: the filter, and the step along the normal
 WIDEST = 2.0  # the tangent of the half angle beyond which a cube has finer texels than one map
+FINEST = 0.7  # pixels to a texel
+COARSEST = 256  # texels to a side
 _WORLD_AXES = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
 
 
@@ -45,7 +47,7 @@ class Stage:
     so it matters only where it hides something else, which lies within the rest.
     """
 
-    def __init__(self, extents: Sequence[Extent]) -> None:
+    def __init__(self, extents: Sequence[Extent], view: Lens, height: int, smooth: bool) -> None:
         corners = np.array([extent.corners for extent in extents])
         casts = np.array([extent.casts for extent in extents])
         self.casters = self.focus = corners[casts].reshape(-1, 3)
@@ -55,6 +57,19 @@ class Stage:
             rest = np.delete(corners, largest, axis=0).reshape(-1, 3)
             if _size(rest) < _size(self.casters):
                 self.floor, self.focus, self._floor_corners = largest, rest, corners[largest]
+        # Texels much finer than pixels only make edges jagged, in a frame that is to be smooth.
+        pixel = 2 * view.reach[1] / height
+        if not view.orthographic:
+            middle = (self.focus.min(0) + self.focus.max(0)) / 2
+            pixel *= max(math.dist(view.eye, middle) - _size(self.focus) / 2, 0)
+        self._finest = FINEST * pixel if smooth else 0.0
+
+    def _side(self, most: int, span: float) -> int:
+        """Texels across `span`, in steps, so that a moving camera seldom changes them."""
+        if most * self._finest <= span or span <= 0:
+            return most
+        steps = math.floor(2 * math.log2(most * self._finest / span))
+        return max(int(most / 2 ** (steps / 2)), min(most, COARSEST))
 
     def fit(self, light: LightSource) -> Fit:
         """The map for one light."""
@@ -75,6 +90,7 @@ class Stage:
             cones.append((math.tan(math.radians(light.angle) / 2), axes))
         reach, axes = min(cones, default=(math.inf, _WORLD_AXES))
         side = light.shadow_size if reach <= WIDEST else max(light.shadow_size // 2, 16)
+        side = self._side(side, 2 * min(reach, 1) * float(np.linalg.norm(rays, axis=1).max()))
         margin = side / (side - 2 * BORDER)
         if reach <= WIDEST:
             lens = Lens(
@@ -93,10 +109,11 @@ class Stage:
         seen = np.array(axes) @ self.focus.T
         low, high = seen.min(1), seen.max(1)
         span = float((high - low).max()) or 1.0
-        texel = max(*(high - low)[:2].tolist(), 1e-6 * span) / (light.shadow_size - 2 * BORDER)
+        across = max(*(high - low)[:2].tolist(), 1e-6 * span)
+        side = self._side(light.shadow_size, across)
+        texel = across / (side - 2 * BORDER)
         width, height = (
-            min(math.ceil(extent / texel) + 2 * BORDER, light.shadow_size)
-            for extent in (high - low)[:2]
+            min(math.ceil(extent / texel) + 2 * BORDER, side) for extent in (high - low)[:2]
         )
         skipped = self._floor_behind(self.focus, axes[2])
         nearest = high[2] if skipped is not None else (self.casters @ axes[2]).max()

@@ -15,7 +15,11 @@ UNITY_RANGE = 10.0
 
 
 class LightSource(Record):
-    """What all lights have. `shadow_size` is the side of the shadow map, in texels."""
+    """What all lights have.
+
+    `shadow_size` is the shadow map's side, in texels. A frame of 4 samples uses fewer where they
+    would be much finer than its pixels, which keeps the shadow's edge smooth.
+    """
 
     color: Color
     intensity: float
