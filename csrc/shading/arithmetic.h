@@ -74,14 +74,26 @@ INLINE void halfway_lanes(real *out, const real *in, const void *data) {
     normalize3_lanes(out, sum, data);
 }
 
+/* From the second point to the first: the unit direction, and the squared distance. */
+INLINE void ray_lanes(real *out, const real *in, const void *data) {
+    const real ray[3] = {in[0] - in[3], in[1] - in[4], in[2] - in[5]};
+    normalize3_lanes(out, ray, data);
+    out[3] = dot(ray, ray);
+}
+
+/* A light's falloff, from the squared distance and its share of the squared range. The first is
+ * Unity's built-in curve, and the second is windowed as in glTF's KHR_lights_punctual. */
+INLINE real unity_falloff(real share) {
+    return saturate((1 - share) * real(1 / 0.36)) / (1 + 25 * share);
+}
+
+INLINE real square_falloff(real squared, real share) {
+    return max(1 - share * share, 0) / max(squared, real(1e-30));
+}
+
 INLINE void pow_lanes(real *out, const real *in, const void *data) {
     (void)data;
     out[0] = real_pow(in[0], in[1]);
-}
-
-INLINE void positive_pow_lanes(real *out, const real *in, const void *data) {
-    (void)data;
-    out[0] = pow(in[0], in[1]);
 }
 
 INLINE void whole_power_lanes(real *out, const real *in, const void *exponent) {
@@ -109,9 +121,15 @@ static void run_pow(BLOCK_PARAMETERS) {
     mask negative = mask_of(false);
     for (int i = 0; i < count; i++)
         negative |= input_at(instruction, file, 0, i) < 0;
-    if (any_lane(negative))
+    if (any_lane(negative)) {
         for_each_vector(instruction, file, count, (Shape){1, 2, false, 0}, pow_lanes, NULL);
-    else
-        for_each_vector(instruction, file, count, (Shape){1, 2, IS_GROUPED, 0}, positive_pow_lanes,
-                        NULL);
+        return;
+    }
+    /* Two short chains of operations overlap better than one long one. */
+    real logarithms[BLOCK_VECTORS];
+    for (int i = 0; i < count; i++)
+        logarithms[i] =
+            log2_of_power(input_at(instruction, file, 0, i), input_at(instruction, file, 1, i));
+    for (int i = 0; i < count; i++)
+        file[instruction->out[0] + i] = exp2(logarithms[i]);
 }

@@ -1,4 +1,8 @@
 /* The interpreter. Compiled once for each tier and precision. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("schedule-insns", "sched-pressure") /* interleaves a group's vectors */
+#endif
+
 #include "shading/kernels.h"
 
 #include "shading/arithmetic.h"

@@ -61,6 +61,8 @@ INLINE void find_footprint(const Image *image, real u, real v, ints layer, ints 
     const ints texel = layout[0] + layer * layout[3] + to_ints(y) * pitch + to_ints(x);
     for (int row = 0; row < 2; row++) {
         footprint->rows[row] = offsets_of((texel + row * pitch) << (image->is_float ? 2 : 1));
+        PREFETCH((const float *)image->texels + footprint->rows[row].each[0]);
+        PREFETCH((const float *)image->texels + footprint->rows[row].each[LANES - 1]);
         footprint->weights[row][1] = shares[row] * across;
         footprint->weights[row][0] = shares[row] - footprint->weights[row][1];
     }
@@ -70,6 +72,8 @@ INLINE void find_footprint(const Image *image, real u, real v, ints layer, ints 
 INLINE void add_texels(const Image *image, bool is_float, int channels, const Footprint *footprint,
                        real sum[4]) {
     UNROLLED for (int row = 0; row < 2; row++) {
+        if (row && image->filter == FILTER_NEAREST)
+            break;
         real pair[2][4];
         if (is_float) {
             gather_floats_at(image->texels, &footprint->rows[row], pair[0]);

@@ -55,8 +55,12 @@ INLINE real real_log2(real x) {
 }
 
 /* For x >= 0, as in GLSL, and a denormal x counts as 0; x^0 is 1 even for x = 0. */
+INLINE real log2_of_power(real x, real y) {
+    return select(y == 0, 0, y * log2_of_normal(x));
+}
+
 INLINE real power_of_positive(real x, real y) {
-    return select(y == 0, 1, real_exp2(y * log2_of_normal(x)));
+    return real_exp2(log2_of_power(x, y));
 }
 
 /* As C's pow: a negative x needs a whole y. */

@@ -22,6 +22,17 @@ def describe(value: object) -> str:
     return reprlib.repr(value)
 
 
+def brief(value: object) -> str:
+    """A parameter's value, as a label shows it."""
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(brief, value))})"
+    if callable(value):
+        return getattr(value, "__name__", type(value).__name__)
+    return describe(value)
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """ " Did you mean ...?" if one of `known` is close to `name`, else nothing."""
     close = difflib.get_close_matches(name, list(known), n=1)

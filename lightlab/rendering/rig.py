@@ -8,8 +8,6 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from lightlab import _core
 from lightlab.base import vectors
 from lightlab.base.color import Color, rgb
@@ -18,8 +16,8 @@ from lightlab.rendering.lens import LENS_NUMBERS, Lens, TracedLens
 from lightlab.rendering.shadow_lookup import SHADOW_NUMBERS, shadow_lookup
 from lightlab.scene.lights import DirectionalLight, LightSource, LocalLight, SpotLight
 from lightlab.shading.ambient import Ambient, ConstantAmbient
-from lightlab.shading.functions import dot, normalize, saturate, smoothstep, vec
-from lightlab.shading.graph import Value, lift, rewrite, symbol
+from lightlab.shading.functions import dot, normalize, smoothstep, vec
+from lightlab.shading.graph import Value, binary, lift, node, rewrite, symbol
 from lightlab.shading.stages import PIXEL
 from lightlab.shading.trace import FRAME, Trace, uniform
 
@@ -118,15 +116,13 @@ class RigLight:
         """The unit direction to the light, and the share of it that falloff and cone leave."""
         if self.kind == "directional":
             return self.place, lift(1)
-        ray = (self.place - self._eye) - offset
-        direction, squared = normalize(ray), dot(ray, ray)
-        share = squared * (1 / (self.range * self.range))
-        if self.falloff == "unity":
-            left = saturate((1 - share) * (1 / 0.36)) / (1 + 25 * share)
-        elif self.falloff == "inverse_square":  # windowed as in glTF's KHR_lights_punctual
-            left = saturate(1 - share * share) / np.maximum(squared, 1e-30)
+        ray = node("ray", (self.place - self._eye, offset), 4)
+        direction, squared, per_range = ray.xyz, ray.w, 1 / (self.range * self.range)
+        if self.falloff == "none":
+            left = (squared * per_range < 1) * 1.0
         else:
-            left = (share < 1) * 1.0
+            curve = "unity_falloff" if self.falloff == "unity" else "square_falloff"
+            left = binary(curve, squared, per_range)
         if self.kind == "spot":  # a cosine would have no digits left in a narrow cone
             aside = direction - self.axis
             left *= 1 - smoothstep(self.cone.y**2, self.cone.x**2, dot(aside, aside))

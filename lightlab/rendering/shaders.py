@@ -1,6 +1,5 @@
 """Traces each shader once a frame, and finds or compiles its passes."""
 
-import weakref
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -51,10 +50,6 @@ class _TracedMaterial(NamedTuple):
 
 
 _passes = Cache[Passes](512)
-# A material without functions has no globals to look at again.
-_fixed_materials: dict[bool, weakref.WeakKeyDictionary[Material, _TracedMaterial]] = {
-    gamma: weakref.WeakKeyDictionary() for gamma in (False, True)
-}
 
 
 class Shaders:
@@ -105,8 +100,9 @@ class Shaders:
 
     def _traced(self, material: Material) -> _TracedMaterial:
         gamma = self._layout.gamma
-        store: Any = self._materials if material.has_functions else _fixed_materials[gamma]
-        name = id(material) if material.has_functions else material
+        # A material without functions has no globals to look at again, so it keeps its trace.
+        store: Any = self._materials if material.has_functions else material.__dict__
+        name = id(material) if material.has_functions else ("_linear", "_gamma")[gamma]
         traced = store.get(name)
         if traced is None:
             inputs, trace = material.trace(gamma)

@@ -152,6 +152,10 @@ class Material(Shader):
         """A copy whose model has other parameters."""
         return self.replace(model=self.as_model()(**parameters)) if parameters else self
 
+    def with_state(self, **changes: Any) -> "Material":
+        """A copy with some of its `RenderState` changed: `material.with_state(cull="off")`."""
+        return self.replace(state=self.render_state.replace(**changes))
+
     def as_model(self) -> Model:
         """Its model."""
         if self.model is None:

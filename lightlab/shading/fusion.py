@@ -57,7 +57,9 @@ def fuse(scalars: Scalars) -> None:
         return True
 
     def is_absorbable(index: int) -> bool:
-        return varies[index] and uses[index] == 1 and nodes[index].op in _PRODUCTS
+        op, args, _ = nodes[index]
+        is_scaling = op == "mul" and not all(varies[arg] for arg in args)  # free to repeat
+        return varies[index] and op in _PRODUCTS and (uses[index] == 1 or is_scaling)
 
     for index in order:
         op, args, _ = nodes[index]

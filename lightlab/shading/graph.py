@@ -40,7 +40,17 @@ def _operator(op: str, swapped: bool = False) -> Callable[[Value, Any], Value]:
 class Value:
     """One to four numbers per sample. Truth values are marked `boolean`, and hold 0 or 1."""
 
-    __slots__ = ("__weakref__", "args", "attr", "boolean", "op", "serial", "varies", "width")
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "attr",
+        "boolean",
+        "depth",
+        "op",
+        "serial",
+        "varies",
+        "width",
+    )
 
     op: str
     args: tuple[Value, ...]
@@ -48,6 +58,7 @@ class Value:
     width: int
     boolean: bool
     varies: bool  # False if it depends on constants and uniforms alone
+    depth: int  # the longest chain of operations under it
     serial: int
 
     __add__, __radd__ = _operator("add"), _operator("add", True)
@@ -211,17 +222,24 @@ def _create(key: tuple[Any, ...], args: tuple[Value, ...], width: int, boolean: 
     value.op, value.attr = key[:2]
     value.args, value.width, value.boolean, value.serial = args, width, boolean, next(_serials)
     value.varies = value.op == "symbol" or any(arg.varies for arg in args)
+    value.depth = 1 + max([arg.depth for arg in args], default=0)
+    _check_size(value.depth)  # an endless loop in a model ends here
     _nodes[key] = value
     return value
+
+
+def _check_size(count: int) -> None:
+    if count > limits.GRAPH_NODES:
+        raise ValueError(f"a shader may have up to {limits.GRAPH_NODES:,} operations")
 
 
 def _forget_unused() -> None:
     """A plain dict is what makes tracing quick, so dead nodes are dropped in batches."""
     global _nodes, _sweep_at
-    alive = weakref.WeakValueDictionary(_nodes.copy())
+    references = {key: weakref.ref(value) for key, value in _nodes.copy().items()}
     _nodes = {}
     _results.clear()
-    _nodes = dict(alive.items())
+    _nodes = {key: value for key, weak in references.items() if (value := weak()) is not None}
     _sweep_at = 2 * len(_nodes) + _SWEEP_EVERY
 
 
@@ -356,8 +374,7 @@ def walk(roots: Iterable[Value], leaves: Collection[str] = ()) -> list[Value]:
             stack.pop()
             if parent is not None:
                 order.append(parent)
-        if len(seen) > limits.GRAPH_NODES:
-            raise ValueError(f"a shader may have up to {limits.GRAPH_NODES:,} operations")
+        _check_size(len(seen))
     return order
 
 

@@ -14,7 +14,9 @@ _FOLDED: dict[str, Callable[..., float]] = {
     "lt": operator.lt, "le": operator.le, "eq": operator.eq, "ne": operator.ne,
 }  # fmt: skip
 _NEUTRAL = {"add": 0.0, "sub": 0.0, "mul": 1.0, "div": 1.0, "pow": 1.0}
-_OUTPUTS = {"sample": 4, "fetch": 4, "ramp": 3, "mip_level": 1, "shadow": 1}
+_OUTPUTS = {"sample": 4, "fetch": 4, "ray": 4, "ramp": 3, "mip_level": 1, "shadow": 1}
+
+_Linear = list[tuple[int, int | None]]
 
 
 class Scalar(NamedTuple):
@@ -80,20 +82,55 @@ class Scalars:
             return self.emit("atan2", args[0], self.const(1))
         if op == "step":
             return self.emit("le", *args)
-        return self._add(op, args)
+        signed = self._without_negation(op, args)
+        return self._add(op, args) if signed is None else signed
 
-    def _scaled(self, index: int, scale: int, depth: int = 2) -> int | None:
-        """`index` times a uniform, if its own uniform factors can take that at no cost."""
+    def _without_negation(self, op: str, args: Sequence[int]) -> int | None:
+        """The same value, if a negated argument's sign can go where it costs nothing."""
+        plain = [self.nodes[arg].args[0] if self._is_negation(arg) else None for arg in args]
+        if op == "neg":
+            return plain[0]
+        if op in ("add", "sub") and plain[1] is not None:
+            return self.emit("sub" if op == "add" else "add", args[0], plain[1])
+        if op == "add" and plain[0] is not None:
+            return self.emit("sub", args[1], plain[0])
+        if op in ("mul", "dot3"):
+            half = len(args) // 2
+            for a, b in [(k, (k + half) % len(args)) for k in range(len(args))]:
+                found, takes_sign = plain[a], plain[b] is not None or not self.varies[args[b]]
+                if found is not None and takes_sign:
+                    changed = [*args]
+                    changed[a], changed[b] = found, self.emit("neg", args[b])
+                    return self.emit(op, *changed)
+        return None
+
+    def _is_negation(self, index: int) -> bool:
+        return self.nodes[index].op == "neg" and self.varies[index]
+
+    def _linear(self, index: int, depth: int = 2) -> _Linear | None:
+        """`index` as a short sum of uniforms, each perhaps times something that varies."""
         op, args, _ = self.nodes[index]
         if not self.varies[index]:
-            return self.emit("mul", index, scale)
+            return [(index, None)]
         if op == "mul" and self.varies[args[0]] != self.varies[args[1]]:
             uniform, varying = sorted(args, key=self.varies.__getitem__)
-            return self.emit("mul", varying, self.emit("mul", uniform, scale))
+            return [(uniform, varying)]
         if op == "add" and depth:
-            a, b = (self._scaled(arg, scale, depth - 1) for arg in args)
-            return None if a is None or b is None else self.emit("add", a, b)
+            a, b = (self._linear(arg, depth - 1) for arg in args)
+            return a and b and a + b
         return None
+
+    def _multiply(self, *factors: int | None) -> int:
+        present = [factor for factor in factors if factor is not None]
+        return reduce(lambda a, b: self.emit("mul", a, b), present or [self.const(1)])
+
+    def _spread(self, terms: _Linear, scalar: int | None, uniform: int | None) -> int:
+        """The sum of `terms`, with two more factors multiplied into each."""
+        products = [
+            self._multiply(self._multiply(varying, scalar), self._multiply(own, uniform))
+            for own, varying in terms
+        ]
+        return reduce(lambda a, b: self.emit("add", a, b), products)
 
     def _results(self, op: str, args: Sequence[int], count: int, attr: Any = None) -> list[int]:
         whole = self._add(op, tuple(args), attr)
@@ -120,20 +157,27 @@ class Scalars:
                 pending += factor.args
             else:
                 factors.append(factor)
-        is_private = all(self._uses[factor.serial] == 1 for factor in factors if factor.varies)
-        components = []
-        for k in range(value.width):
-            groups: dict[int, int] = {}
-            for factor in factors:
-                index = self._lowered[factor.serial][min(k, factor.width - 1)]
-                group = min(factor.width, 2) if factor.varies else 3
-                groups[group] = self.emit("mul", groups[group], index) if group in groups else index
-            if 3 in groups and len(groups) == 2 and is_private:
-                scaled = self._scaled(groups[min(groups)], groups[3])
-                groups = groups if scaled is None else {0: scaled}
-            ordered = (groups[group] for group in sorted(groups))
-            components.append(reduce(lambda a, b: self.emit("mul", a, b), ordered))
-        return components
+
+        def product(k: int, varies: bool, *widths: int) -> int | None:
+            chosen = [f for f in factors if f.varies == varies and f.width in widths]
+            indices = [self._lowered[f.serial][min(k, f.width - 1)] for f in chosen]
+            return self._multiply(*indices) if indices else None
+
+        components = range(value.width)
+        scalar = product(0, True, 1)
+        vectors = [product(k, True, 2, 3, 4) for k in components]
+        uniforms = [product(k, False, 1, 2, 3, 4) for k in components]
+        if len(set(uniforms)) == 1 and scalar is not None and value.width > 1:
+            scalar, uniforms = self._multiply(scalar, uniforms[0]), [None] * value.width
+
+        # albedo * a + specular * b, times a colour and a falloff, is two products a channel.
+        sums = [None if index is None else self._linear(index) for index in vectors]
+        shared = {tuple(varying for _, varying in terms or ()) for terms in sums}
+        is_private = all(self._uses[f.serial] == 1 for f in factors if f.varies and f.width > 1)
+        if is_private and all(sums) and (scalar is None or len(shared) == 1):
+            pairs = zip(sums, uniforms, strict=True)
+            return [self._spread(terms or [], scalar, uniform) for terms, uniform in pairs]
+        return [self._multiply(scalar, *pair) for pair in zip(vectors, uniforms, strict=True)]
 
     def _lower(self, value: Value) -> list[int]:
         op, attr, components = value.op, value.attr, range(value.width)

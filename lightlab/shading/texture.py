@@ -10,7 +10,7 @@ from lightlab.base import arguments, images, limits
 from lightlab.base.frozen import Frozen
 from lightlab.shading import mipmaps
 from lightlab.shading.apply import apply
-from lightlab.shading.graph import Value, node
+from lightlab.shading.graph import Value, lift, node
 from lightlab.shading.trace import active
 
 
@@ -61,6 +61,8 @@ class _Sampler(Frozen):
                 if wrap
                 else mipmaps.cube_table(levels, self.filter)
             )
+        if self.filter != "trilinear":  # there is one level, so no derivative is needed
+            args = [args[0], lift(0)]
         return node("texture", args, 4, trace.slot(self._tables[key], (self, decode)))
 
 
