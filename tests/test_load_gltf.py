@@ -174,6 +174,14 @@ def test_vertex_colours_are_linear_and_unlit_materials_can_be_relit(load):
     assert_allclose(face_on(dim), COLORS * 0.1, atol=1e-3)
 
 
+def test_metal_has_something_to_mirror_that_is_not_the_background(load):
+    asset = Asset()
+    assert isinstance((scene := load(asset)).ambient, ll.Environment)
+    assert scene.background == ll.Scene().background
+    asset.surface["metallicFactor"] = 0
+    assert load(asset).ambient is ll.Scene().ambient
+
+
 @pytest.mark.parametrize(("mode", "order"), [(5, [0, 1, 3, 2]), (6, [0, 1, 2, 3])])
 def test_strips_and_fans(mode, order, load):
     asset = Asset()

@@ -60,7 +60,11 @@ def test_ply_with_uvs_on_faces_and_a_texture(form, tmp_path):
 
 def test_ply_text_as_windows_saves_it(tmp_path):
     text = ply("ascii", XYZ, ELL.tolist(), MIXED).decode().replace("\n", " \r\n")
-    for data in text.encode("utf-8-sig"), text.encode("utf-16"), text.strip().encode():
+    for data in (
+        text.encode("utf-8-sig"),
+        text.encode("utf-16"),
+        text.strip().replace("\n", "").encode(),
+    ):
         assert areas(ll.load_mesh(written(tmp_path, "a.ply", data))).sum() == 5
 
 

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import lightlab as ll
 from lightlab.scene.mesh import as_mesh
+from lightlab.scene.surfaces import grid
 
 TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
 
@@ -106,6 +107,17 @@ def test_creases_are_found_across_seams():
 @pytest.mark.parametrize(("angle", "vertices"), [(0, 24), (89, 24), (90, 8), (180, 8)])
 def test_crease_angle(angle, vertices):
     assert len(welded(ll.meshes.cube()).with_normals(crease_angle=angle).positions) == vertices
+
+
+def test_one_crease_leaves_the_rest_of_a_surface_smooth():
+    x, y = np.meshgrid(np.linspace(-1, 1, 9), np.linspace(-1, 1, 7))
+    roof = grid(np.dstack([x, y, 0.2 * y**2 - abs(x)]), np.array([0, 0, 1]))
+    creased = roof.with_normals()
+    assert len(creased.positions) == len(roof.positions) + 7
+    for side in (-1, 1):
+        chosen = roof.positions[roof.faces, 0].mean(1) * side > 0
+        half = ll.Mesh(roof.positions, roof.faces[chosen])
+        assert_allclose(creased.normals[creased.faces[chosen]], half.normals[half.faces], atol=1e-6)
 
 
 def test_a_surface_doubled_back_to_back_is_smooth_on_both_sides():

@@ -1,4 +1,5 @@
 import json
+import pickle
 import sys
 import tracemalloc
 
@@ -8,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import lightlab as ll
 from lightlab.lab import sweep_folder, sweeps
+from lightlab.lab.fingerprint import Fingerprints
 from lightlab.lab.sweeps import Sweep
 
 BALL = ll.meshes.sphere()
@@ -89,6 +91,11 @@ def test_bad_sweeps_are_refused_before_anything_is_written(options, error, words
     with pytest.raises(error, match=words):
         ll.sweep(ball(), folder=tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_bare_function_is_not_taken_for_a_model():
+    with pytest.raises(TypeError, match=r"@ll\.model"):
+        ll.sweep(lambda s, light, *, wrap=0: light.color, wrap=[0, 1])
 
 
 def test_too_large_an_array_points_to_a_folder():
@@ -209,6 +216,30 @@ def test_frames_of_other_settings_are_never_mixed_in(tmp_path):
     assert sorted(file.name for file in tmp_path.iterdir()) == ["0_0.png", "manifest.json"]
     ll.sweep(ball(look("# The same, on other lines.\n" + LOOK), albedo=flat(9)), **options)
     assert (tmp_path / "1_0.png").exists()
+
+
+def test_a_scene_keeps_its_fingerprint_when_it_is_pickled():
+    packed = ll.Texture(np.arange(12, dtype=np.uint8).reshape(2, 2, 3))
+    model = ll.models.ggx(roughness=packed.replace(channel="g"), metallic=lambda s: packed(s.uv).b)
+    scene = ball(model, albedo=packed, ambient=ll.Environment(packed.image))
+    assert Fingerprints()(pickle.loads(pickle.dumps(scene))) == Fingerprints()(scene)
+    turned = scene.replace(ambient=scene.ambient.replace(rotation=1))
+    assert Fingerprints()(turned) != Fingerprints()(scene)
+
+
+def test_a_loaded_shader_is_swept_and_known_by_its_code(tmp_path):
+    text = """Shader "Grey" { Properties { _Level ("Level", Float) = 1 } SubShader { Pass {
+    CGPROGRAM
+    #pragma vertex vert
+    #pragma fragment frag
+    float _Level;
+    float4 vert(float4 p : POSITION) : SV_POSITION { return UnityObjectToClipPos(p); }
+    float4 frag() : SV_Target { return _Level * 0.5; }
+    ENDCG } } }"""
+    options = {"_Level": [1, 3], "mesh": BALL, "size": 5, "dtype": np.float32, "folder": tmp_path}
+    assert_allclose(ll.sweep(ll.unity.loads(text), **options)[:, 2, 2, 0], [0.5, 1.5])
+    with pytest.raises(ValueError, match="other settings"):
+        ll.sweep(ll.unity.loads(text.replace("0.5", "0.6")), **options)
 
 
 def test_a_folder_of_unknown_origin_is_left_alone(tmp_path):

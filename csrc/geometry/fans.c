@@ -66,8 +66,8 @@ static void give_vertices(const Fans *fans, int32_t fan, int32_t *latest_copy, S
     } while ((corner = fans->ring[corner]) != fan);
 }
 
-bool fans_split(const Triangles *mesh, const int32_t *places, const float *keys, double least_dot,
-                Split *split, Arena *arena) {
+bool fans_split(const Triangles *mesh, const int32_t *places, const bool *splits, const float *keys,
+                double least_dot, Split *split, Arena *arena) {
     size_t corners = 3 * (size_t)mesh->face_count, vertices = (size_t)mesh->vertex_count;
     int32_t *scratch = arena_take(arena, (2 * corners + vertices) * sizeof *scratch);
     split->leaders = arena_take(arena, (vertices + corners) * sizeof *split->leaders);
@@ -81,11 +81,12 @@ bool fans_split(const Triangles *mesh, const int32_t *places, const float *keys,
     split->vertex_count = mesh->vertex_count;
     for (int32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         latest_copy[vertex] = -1;
-        split->sources[vertex] = split->leaders[vertex] = vertex;
+        split->sources[vertex] = vertex;
+        split->leaders[vertex] = splits && !splits[places[vertex]] ? places[vertex] : vertex;
     }
     memcpy(split->faces, mesh->faces, corners * sizeof *split->faces);
     for (int32_t fan = 0; fan < 3 * mesh->face_count; fan++)
-        if (fans.parent[fan] == fan)
+        if (fans.parent[fan] == fan && (!splits || splits[places[mesh->faces[fan]]]))
             give_vertices(&fans, fan, latest_copy, split);
     return true;
 }

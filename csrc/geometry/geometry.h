@@ -54,9 +54,9 @@ typedef struct {
 
 /* Joins neighbouring faces whose `keys`, (face_count, 3), have a dot product of `least_dot` or
  * more, and gives each fan of joined corners vertices of its own. A face whose key is zero is left
- * alone. */
-bool fans_split(const Triangles *mesh, const int32_t *places, const float *keys, double least_dot,
-                Split *split, Arena *arena);
+ * alone. `splits`, unless NULL, says which places may have several fans. */
+bool fans_split(const Triangles *mesh, const int32_t *places, const bool *splits, const float *keys,
+                double least_dot, Split *split, Arena *arena);
 
 /* Gives each vertex its leader's row. */
 void split_spread(const Split *split, float *rows, size_t width);

@@ -60,7 +60,7 @@ bool tangents_make(const Triangles *mesh, const float *normals, const float *uvs
         return false;
     for (int32_t face = 0; face < mesh->face_count; face++)
         keys[3 * face] = (float)mapping_of(mesh, uvs, face).orientation;
-    if (!fans_split(mesh, twins, keys, 1, split, arena))
+    if (!fans_split(mesh, twins, NULL, keys, 1, split, arena))
         return false;
     sum_faces(mesh, normals, uvs, split, tangents);
     split_spread(split, tangents, 4);

@@ -1,6 +1,7 @@
 /* Vectors in double, in which products of a few float coordinates neither overflow nor vanish. */
 #pragma once
 
+#include <float.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -8,6 +9,8 @@
 typedef struct {
     double x, y, z;
 } Vector;
+
+static const double half_turn = 3.14159265358979323846;
 
 #define NO_VECTOR ((Vector){0, 0, 0})
 
@@ -71,12 +74,13 @@ static inline void triangle_sides(const float *positions, const int32_t *vertice
 /* atan2(y, x) for y >= 0, to within 2e-8 (Abramowitz and Stegun, 4.4.49) and several times as fast.
  */
 static inline double angle_of(double y, double x) {
-    const double pi = 3.14159265358979323846, across = fabs(x);
-    double least = y < across ? y : across, most = y < across ? across : y;
-    double t = most > 0 ? least / most : 0, s = t * t;
+    const double across = fabs(x);
+    /* As written, these compile without branches, which real meshes make unpredictable. */
+    double least = y < across ? y : across, most = y > across ? y : across;
+    double t = least / (most + DBL_MIN), s = t * t;
     double high = -0.0752896400 + s * (0.0429096138 + s * (-0.0161657367 + s * 0.0028662257));
     double low = -0.3333314528 + s * (0.1999355085 + s * (-0.1420889944 + s * 0.1065626393));
     double angle = t * (1 + s * (low + s * s * s * s * high));
-    angle = y < across ? angle : pi / 2 - angle;
-    return x < 0 ? pi - angle : angle;
+    double from_upright = half_turn / 4 + copysign(half_turn / 4 - angle, across - y);
+    return half_turn / 2 - copysign(from_upright, x);
 }

@@ -1,5 +1,6 @@
 """Scenes and meshes from files."""
 
+import functools
 import os
 import warnings
 from collections.abc import Callable
@@ -15,6 +16,8 @@ from lightlab.scene.mesh import CREASE_ANGLE, Mesh
 from lightlab.scene.scene import Object, Scene
 from lightlab.scene.surfaces import joined
 from lightlab.scene.transforms import transform
+from lightlab.shading.environment import Environment
+from lightlab.shading.sky import sky
 
 READERS: dict[str, Callable[[Source], list[Part]]] = {
     ".obj": obj.read,
@@ -34,7 +37,9 @@ def load(path: PathLike, *, crease_angle: float = CREASE_ANGLE, up: str | None =
     `up` is the file's upward axis, "y" or "z". By default it is "z" for STL and for Blender's PLY,
     and "y" for the rest.
     """
-    return Scene(_read(Source(_checked(path), crease_angle, wants_materials=True), up))
+    objects = _read(Source(_checked(path), crease_angle, wants_materials=True), up)
+    metal = any(item.material.parameters.get("metallic") for item in objects)
+    return Scene(objects, ambient=_surroundings() if metal else None)
 
 
 def load_mesh(path: PathLike, *, crease_angle: float = CREASE_ANGLE, up: str = "y") -> Mesh:
@@ -44,6 +49,19 @@ def load_mesh(path: PathLike, *, crease_angle: float = CREASE_ANGLE, up: str = "
     """
     objects = _read(Source(_checked(path), crease_angle, wants_materials=False), up)
     return joined([_in_place(item) for item in objects])
+
+
+class _Surroundings(Environment):
+    """Gives metal something to mirror, and stays out of the background."""
+
+    is_scenery = False
+
+
+@functools.cache
+def _surroundings() -> _Surroundings:
+    day = sky(256, sun_intensity=0, ground=(0.3, 0.28, 0.25))
+    # Dimmed to go with the key light, and paled so that it does not tint everything blue.
+    return _Surroundings(0.25 * day + 0.5 * day.mean(-1, keepdims=True))
 
 
 def _in_place(item: Object) -> Mesh:

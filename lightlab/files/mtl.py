@@ -40,15 +40,17 @@ def name(text: bytes) -> bytes:
 def read(source: Source, libraries: list[bytes], names: list[bytes]) -> list[Material | None]:
     """The material of each of `names`, from the files that the mtllib lines list."""
     entries: dict[bytes, _Entry] = {}
+    found = False
     listed = [one for line in libraries for one in re.split(rb"(?i)(?<=\.mtl)\s+", line)]
     for library in dict.fromkeys(listed):
         # People rename an OBJ file and its MTL file together.
         if path := source.find(library) or source.find(source.path.with_suffix(".mtl").name):
             entries |= _entries(path)
+            found = True
         else:
             source.warn(f"the material file {shown(library)} was not found")
     for used in names:
-        if entries and used not in entries and used not in (b"", b"(null)", b"None"):
+        if found and used not in entries and used not in (b"", b"(null)", b"None"):
             source.warn(f"the material {shown(used)} is in none of its material files")
     return [_material(source, entries[used]) if used in entries else None for used in names]
 

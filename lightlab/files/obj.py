@@ -12,11 +12,11 @@ from lightlab.scene.geometry import Array
 from lightlab.scene.mesh import Mesh
 from lightlab.scene.surfaces import joined
 
-_SETTING = rb"\n[ \t]*(mtllib|usemtl|s)\b([^\r\n]*)"
+# Each line that needs our attention has one of these bytes, and lines of plain numbers have none.
+_MARKS = b"#\\,sbaNiI"
+_SETTING = re.compile(rb"\s*(mtllib|usemtl|s)\b(.*)")
 # A comma anywhere, or a position of nan, inf or Windows' 1.#IND. Normals like that are made anew.
-_NO_NUMBER = re.compile(
-    rb"\n[ \t]*((?:v[ \t][-+.\deE \t]*+(?:[,nNiI]|(?<=\.)#)|v[tn][-+.\deE \t]*+,)[^\r\n]*)"
-)
+_NO_NUMBER = re.compile(rb"\s*(v\s[-+.\deE\s]*+([,nNiI]|(?<=\.)#)|v[tn][-+.\deE\s]*+,)")
 
 
 class _Settings:
@@ -43,19 +43,16 @@ class _Settings:
         else:
             self._group = self._groups.setdefault(name, len(self._groups))
         number = self.pairs.setdefault((self._material, self._group), len(self.pairs))
-        return b"\nusemtl %d" % number
+        return b"usemtl %d\n" % number
 
 
 def read(source: Source) -> list[Part]:
     """A part for each material."""
-    settings, text = _Settings(), as_utf8(source.data)
-    text = text if b"\n" in text else text.replace(b"\r", b"\n")
-    # The library reads materials only after a mtllib line.
-    text = _substituted(_SETTING, settings.renamed, b"mtllib given\n" + text, b"sb")
-    text = _tidied(text)
-    mesh, pairs = _parse(text, len(settings.pairs))
+    settings = _Settings()
+    mesh, pairs = _parse(_tidied(as_utf8(source.data), settings), len(settings.pairs))
+    # A face before any statement has the number -1, which finds the last entry.
     face_materials, groups = (
-        np.array(column, np.int32).take(np.maximum(pairs, 0))
+        np.array([*column, column[0]], np.int32).take(pairs)
         for column in zip(*settings.pairs, strict=True)
     )
     if mesh._given_normals is None and (groups != groups[:1]).any():
@@ -72,30 +69,38 @@ def read(source: Source) -> list[Part]:
     ]
 
 
-def _reach(text: bytes, marks: bytes) -> int:
-    """The end of the last line that has one of the bytes in `marks`.
-
-    Patterns need look no further. Most files have none of them after their first lines, and a
-    single byte is found far sooner than a pattern.
-    """
-    last = max(map(text.rfind, marks))
-    return 0 if last < 0 else text.find(b"\n", last) + 1 or len(text)
-
-
-def _substituted(pattern: bytes, new: Any, text: bytes, marks: bytes) -> bytes:
-    head = text[: _reach(text, marks)]
-    changed = re.sub(pattern, new, head)
-    return text if changed == head else changed + memoryview(text)[len(head) :]
+def _marked_lines(text: bytes) -> list[tuple[int, int]]:
+    """Where each begins and ends. A single byte is found far sooner than a pattern."""
+    spans = set()
+    for mark in _MARKS:
+        end = 0
+        while (at := text.find(mark, end)) >= 0:
+            end = text.find(b"\n", at) + 1 or len(text)
+            spans.add((text.rfind(b"\n", 0, at) + 1, end))
+    return sorted(spans)
 
 
-def _tidied(text: bytes) -> bytes:
-    """Without comments and continued lines. Refuses what the library would misread in silence."""
-    if match := _NO_NUMBER.search(text, 0, _reach(text, b",aNiI")):
+def _tidied_line(line: bytes, settings: _Settings) -> bytes:
+    if statement := _SETTING.match(line):
+        return settings.renamed(statement)
+    if _NO_NUMBER.match(line):
         raise ValueError(
-            f"coordinates must be finite numbers without commas, not {shown(match[1])!r}"
+            f"coordinates must be finite numbers without commas, not {shown(line.strip())!r}"
         )
-    text = _substituted(rb"#[^\r\n]*", b"", text, b"#")
-    text = _substituted(rb"\\[ \t]*\r?\n", b" ", text, b"\\")
+    line = line.partition(b"#")[0].rstrip()
+    return line[:-1] + b" " if line.endswith(b"\\") else line + b"\n"
+
+
+def _tidied(text: bytes, settings: _Settings) -> bytes:
+    """Without comments and continued lines. Refuses what the library would misread in silence."""
+    text = text if b"\n" in text else text.replace(b"\r", b"\n")
+    # The library reads materials only after a mtllib line.
+    pieces: list[bytes | memoryview] = [b"mtllib given\n"]
+    view, done = memoryview(text), 0
+    for start, end in _marked_lines(text):
+        pieces += view[done:start], _tidied_line(text[start:end], settings)
+        done = end
+    text = b"".join([*pieces, view[done:]])
     keyword, *items = re.split(rb"[\r\n]", text[-1000:])[-1].split() or [b""]
     forms = {(item.count(b"/"), item.endswith(b"/")) for item in items}
     if keyword in (b"v", b"vn", b"f") and (len(items) < 3 or len(forms) > 1):
@@ -123,19 +128,21 @@ def _parse(text: bytes, material_count: int) -> tuple[Mesh, Array]:
     held = reader.GetAttrib()
     positions = _rows(held.numpy_vertices(), 3)
     corners, owners = polygons.triangulate(positions, indices[:, 0], sizes)
-    vertices, normal_rows, uv_rows = indices[corners].T
-    normals = _looked_up(_rows(held.numpy_normals(), 3), normal_rows, "normal")
-    uvs = _looked_up(_rows(held.numpy_texcoords(), 2), uv_rows, "texture coordinate")
+    normals, uvs = _rows(held.numpy_normals(), 3), _rows(held.numpy_texcoords(), 2)
     colors = _colors(_flat(held.numpy_colors()).reshape(-1, 3))
-    if normals is None and uvs is None:
-        mesh = Mesh(positions, vertices.reshape(-1, 3), colors=colors)
-    else:
-        mesh = polygons.from_corners(
-            positions.take(vertices, axis=0),
-            normals=None if normals is None else polygons.finite(normals),
-            uvs=uvs,
-            colors=None if colors is None else colors.take(vertices, axis=0),
-        )
+    if not (len(normals) or len(uvs)):
+        mesh = Mesh(positions, indices[corners, 0].reshape(-1, 3), colors=colors)
+        return mesh, face_materials[owners]
+    # Most corners repeat another's indices. With this offset, their bits are ordinary floats.
+    kept, places = polygons.distinct((indices + 2**29).view(np.float32))
+    vertices, normal_rows, uv_rows = indices.take(kept, axis=0).T
+    mesh = polygons.from_corners(
+        positions.take(vertices, axis=0),
+        places[corners],
+        normals=_looked_up(polygons.finite(normals), normal_rows, "normal"),
+        uvs=_looked_up(uvs, uv_rows, "texture coordinate"),
+        colors=None if colors is None else colors.take(vertices, axis=0),
+    )
     return mesh, face_materials[owners]
 
 

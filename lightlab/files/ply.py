@@ -23,7 +23,7 @@ _NAMED_SIZES = {b"char": 1, b"short": 2, b"int": 4, b"float": 4, b"double": 8}
 def read(source: Source) -> list[Part]:
     """One part, with the texture that MeshLab names in a comment."""
     data = as_utf8(source.data)
-    end = re.search(rb"end_header[ \t]*\r?\n", data)
+    end = re.search(rb"end_header[ \t]*(\r\n?|\n)", data)
     if not end or not data.lstrip().startswith(b"ply"):
         raise ValueError("it does not begin with a whole PLY header")
     whole_header, body = data[: end.start()], data[end.end() :]

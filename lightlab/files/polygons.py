@@ -10,6 +10,8 @@ from lightlab.scene import geometry
 from lightlab.scene.geometry import Array
 from lightlab.scene.mesh import Mesh
 
+_ALL = slice(None)
+
 
 def triangulate(
     positions: Array, vertices: Array, sizes: Array
@@ -21,7 +23,7 @@ def triangulate(
     if len(vertices) and not 0 <= vertices.min() <= vertices.max() < len(positions):
         raise ValueError(f"a face refers to a vertex beyond the {len(positions)} that it has")
     if (sizes == 3).all():
-        return slice(None), slice(None)
+        return _ALL, _ALL
     sizes = sizes.astype(np.int64)
     starts, counts = sizes.cumsum() - sizes, np.maximum(sizes - 2, 0)
     firsts = counts.cumsum() - counts
@@ -54,14 +56,23 @@ def _clip_ears(points: Array, normal: Array) -> Array:
     return ears if normal[axis] > 0 else ears[:, ::-1]  # They come counter-clockwise in `flat`.
 
 
-def from_corners(positions: Array, **attributes: Array | None) -> Mesh:
-    """The mesh of a row per corner, three to a triangle. Equal rows become one vertex."""
+def distinct(rows: Array) -> tuple[Array, Array]:
+    """Where each kind of row first occurs, and each row's place among those. They are float32."""
+    firsts = geometry.weld(rows)
+    kept = np.flatnonzero(firsts == np.arange(len(firsts), dtype=np.int32))
+    places = np.empty_like(firsts)
+    places[kept] = np.arange(len(kept))
+    return kept, places.take(firsts)
+
+
+def from_corners(
+    positions: Array, corners: Array | slice = _ALL, /, **attributes: Array | None
+) -> Mesh:
+    """The mesh whose `corners`, three to a triangle, pick rows. Equal rows become one vertex."""
     given = {name: values for name, values in attributes.items() if values is not None}
-    firsts = geometry.weld(np.hstack([positions, *given.values()], dtype=np.float32))
-    is_first = firsts == np.arange(len(firsts))
-    faces = (is_first.cumsum(dtype=np.int32) - 1)[firsts].reshape(-1, 3)
-    kept = {name: values.compress(is_first, axis=0) for name, values in given.items()}
-    return Mesh(positions.compress(is_first, axis=0), faces, **kept)
+    kept, places = distinct(np.hstack([positions, *given.values()], dtype=np.float32))
+    given = {name: values.take(kept, axis=0) for name, values in given.items()}
+    return Mesh(positions.take(kept, axis=0), places[corners].reshape(-1, 3), **given)
 
 
 def finite(normals: Array) -> Array:

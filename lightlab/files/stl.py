@@ -18,7 +18,7 @@ def read(source: Source) -> list[Part]:
     if (len(source.data) >= length and b"\0" in source.data[80:84]) or len(source.data) == length:
         loaded = library.load_stl_binary(io.BytesIO(source.data[:length]))
     else:
-        text = as_utf8(source.data).decode("ascii", "ignore").lower()
+        text = as_utf8(source.data).decode("ascii", "ignore").lower().replace("\r", "\n")
         if text.rfind("endsolid") <= text.rfind("vertex"):
             raise ValueError("it is cut short, or is not STL")
         loaded = library.load_stl_ascii(io.StringIO(text))

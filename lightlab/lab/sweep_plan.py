@@ -1,5 +1,6 @@
 """The axes of a sweep, and the scene at each place on them."""
 
+import inspect
 import itertools
 import math
 from collections.abc import Iterable, Mapping
@@ -46,7 +47,9 @@ class Plan:
         self._outer = [name for name in keywords if name in _SCENE_AXES and not self.function]
         self._inner = [name for name in self.values if name not in self._outer]
         self._latest: tuple[list[int] | None, Scene] = None, self.base
-        if not self.function:
+        if self.function:
+            _check_function(self.function, self.values)
+        else:
             self._check()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -118,6 +121,16 @@ def as_scene(subject: Any, setting: Any) -> Scene:
             raise TypeError("mesh and scene are for showing a model or a material, not a scene")
         return stage.studio(subject)
     return stage.staged(subject, setting)
+
+
+def _check_function(function: Any, axes: dict[str, Any]) -> None:
+    try:
+        inspect.signature(function).bind(**axes)
+    except TypeError as error:
+        raise TypeError(
+            f"a function to sweep takes the axes ({', '.join(axes)}) by keyword: {error}. "
+            "If it is a lighting model, put @ll.model above it."
+        ) from None
 
 
 def _axis(name: Any, given: Any) -> tuple[list[Any], list[Any]]:
