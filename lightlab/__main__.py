@@ -13,7 +13,8 @@ from typing import Any
 
 import lightlab as ll
 from lightlab.base import arguments, images
-from lightlab.lab import stage
+from lightlab.lab import sheet, stage
+from lightlab.lab.comparison import compare
 from lightlab.rendering.display import TONE_MAPS
 from lightlab.scene.material import Shader
 
@@ -27,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Runs the command, and returns its exit status."""
     options = _parser().parse_args(argv)
     if options.list:
-        print(_listing())
+        sys.stdout.write(_listing())
         return 0
     try:
         with warnings.catch_warnings(action="default"):
@@ -50,6 +51,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "mesh",
         nargs="?",
+        default="showpiece",
         metavar="MESH",
         help="an OBJ, PLY, STL, glTF, GLB or FBX file, or a built-in mesh (default: showpiece)",
     )
@@ -65,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     add("-o", "--output", metavar="FILE", help="default: lightlab.png, or the next free number")
     add("-f", "--force", action="store_true", help="replace the output file if it exists")
     add("--size", type=int, default=420, metavar="PIXELS", help="of each picture (default: 420)")
+    add("--turn", type=float, default=0.0, metavar="DEGREES", help="turns the mesh about +Y")
     add("--exposure", type=float, default=0.0, metavar="STOPS", help="brighter, or darker below 0")
     add("--tone-map", choices=TONE_MAPS, default="none", help="rolls highlights off")
     add("--no-curves", action="store_true", help="draw the pictures alone")
@@ -75,13 +78,14 @@ def _parser() -> argparse.ArgumentParser:
 def _draw(options: argparse.Namespace) -> None:
     path = _output(options.output, options.force)
     size = arguments.integer("--size", options.size, 64, 4096)
-    subjects, scene = [_subject(text) for text in options.models], _scene(options.mesh)
-    labels, compare = [stage.label(subject) for subject in subjects], ll.compare
+    subjects = [_subject(text) for text in options.models]
+    turn = ll.transform(rotate=(0, arguments.number("--turn", options.turn), 0))
+    objects = [item.replace(transform=turn @ item.transform) for item in _objects(options.mesh)]
+    scene = stage.floored(ll.Scene(objects))
     start = time.perf_counter()
     comparison = compare(
         subjects,
         scene=scene,
-        labels=labels,
         size=size,
         exposure=options.exposure,
         tone_map=options.tone_map,
@@ -94,7 +98,7 @@ def _draw(options: argparse.Namespace) -> None:
 
         images.save_image(path, headline(comparison, subjects))
     tier, lanes, threads, _ = ll.info()
-    print(f"Wrote {path}: {', '.join(labels)}.")
+    print(f"Wrote {path}: {', '.join(comparison.labels)}.")
     print(
         f"Drawn in {seconds * 1000:.0f} ms on the {tier} tier "
         f"({lanes} lane{'s' * (lanes > 1)}) with {threads} thread{'s' * (threads > 1)}."
@@ -106,24 +110,23 @@ def _output(given: str | None, force: bool) -> Path:
         names = (f"lightlab{f'-{count}' * (count > 1)}.png" for count in itertools.count(1))
         return Path(next(name for name in names if force or not os.path.lexists(name)))
     path = Path(given).expanduser()
-    if images.is_float_format(path):
-        raise ValueError(f"cannot save {path}: a labelled picture is 8-bit, so name a PNG")
+    sheet.check_format(path)
     if os.path.lexists(path) and not force:
         raise FileExistsError(f"{path} exists; add --force to replace it")
     return path
 
 
-def _scene(text: str | None) -> ll.Scene:
-    if text in (None, "showpiece"):
-        return stage.studio()
+def _objects(text: str) -> Sequence[ll.Object]:
     if text in ll.meshes.__all__:
-        return stage.studio(getattr(ll.meshes, text)())
+        return stage.actors(
+            stage.studio(None if text == "showpiece" else getattr(ll.meshes, text)())
+        )
     if not Path(text).suffix:
         raise ValueError(
             f"MESH must be a mesh file or one of {', '.join(ll.meshes.__all__)}, not {text!r}."
             + arguments.suggest(text, ll.meshes.__all__)
         )
-    return stage.floored(ll.load(text))
+    return ll.load(text).objects
 
 
 def _catalogue() -> dict[str, ll.Model]:
@@ -141,7 +144,7 @@ def _subject(text: str) -> ll.Model | Shader:
     name, catalogue = name.strip().lower().replace("-", "_"), _catalogue()
     if name not in catalogue:
         raise ValueError(
-            f"there is no model {name!r}.{arguments.suggest(name, catalogue)} --list shows them all."
+            f"there is no model {name!r}; --list shows them.{arguments.suggest(name, catalogue)}"
         )
     return catalogue[name](**_keywords(text, rest)) if bracket else catalogue[name]
 
@@ -165,7 +168,7 @@ def _listing() -> str:
         shown = ", ".join(f"{key}={stage.brief(value)}" for key, value in model.parameters.items())
         lines += [f"  {name}({shown})" if shown else f"  {name}"]
         lines += [f"      {line}" for line in (model.__doc__ or "").splitlines()[:1]]
-    return "\n".join([*lines, "", "Meshes:", f"  {', '.join(ll.meshes.__all__)}"])
+    return "\n".join([*lines, "", "Meshes:", f"  {', '.join(ll.meshes.__all__)}", ""])
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ def colors_at(stops, t):
 
 
 def painting(stops, light, circle, *, size=(320, 240), paper=(225, 220, 205), messy=False, seed=0):
-    """8-bit. A messy one has a wobbly ink line, strokes, a highlight, a cast shadow and JPEG's marks."""
+    """A messy one has a wobbly ink line, strokes, a highlight, a shadow and JPEG's marks."""
     rng, (width, height), (cx, cy, radius) = np.random.default_rng(seed), size, circle
     rows, columns = np.mgrid[:height, :width] + 0.5
     x, y = (columns - cx) / radius, (cy - rows) / radius

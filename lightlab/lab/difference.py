@@ -52,7 +52,7 @@ class Difference(sheet.Picture):
     @property
     def psnr(self) -> float:
         """The peak signal-to-noise ratio in decibels; infinite for equal pictures."""
-        return -20 * math.log10(self.rmse) if self.rmse else math.inf
+        return 20 * math.log10(1 / self.rmse) if self.rmse else math.inf
 
     @cached_property
     def flip_map(self) -> NDArray[np.float32]:

@@ -16,6 +16,7 @@ from lightlab.rendering.frame import Frame
 from lightlab.rendering.renderer import Renderer
 from lightlab.scene.material import Material, Shader
 from lightlab.scene.scene import Scene
+from lightlab.shading import spherical
 from lightlab.shading.model import Model
 
 Array = NDArray[np.float64]
@@ -36,20 +37,20 @@ def spread(count: int, dimensions: int) -> Array:
     ratio = 2.0
     for _ in range(32):
         ratio = (1 + ratio) ** (1 / (dimensions + 1))
-    return (0.5 + np.outer(np.arange(count), ratio ** -np.arange(1.0, dimensions + 1))) % 1
+    steps = np.array([ratio ** -(power + 1) for power in range(dimensions)])
+    return (0.5 + np.arange(count)[:, None] * steps) % 1
 
 
 def on_sphere(height: Array, turn: Array) -> Array:
     """Unit vectors with that z, and that share of a turn about it."""
-    radius, angle = np.sqrt(1 - height * height), 2 * math.pi * turn
-    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle), height])
+    return spherical.direction(np.arccos(height), 2 * math.pi * turn)
 
 
 @functools.cache
 def _directions() -> tuple[Array, Array]:
-    """Lights and eyes. Half the lights cover the sphere, and half crowd around the highlight."""
+    """Lights and eyes. Most lights cover the sphere, and an eighth crowd around the highlight."""
     a, b, c, d = spread(_DIRECTIONS, 4).T
-    crowded = np.arange(_DIRECTIONS) < _DIRECTIONS // 2
+    crowded = np.arange(_DIRECTIONS) < _DIRECTIONS // 8
     # Eyes are spread as over a ball's picture. Highlights are mostly seen more nearly head-on, and
     # the great values of grazing ones would decide the fit.
     power = np.where(crowded, 6, 2)
@@ -68,14 +69,14 @@ def own_albedo(subject: Model | Shader, otherwise: Color) -> Color:
 def response(target: Model | Shader, albedo: Color) -> Target:
     """A model's brightness for many directions of light and eye."""
 
-    def predict(subject: Model | Shader, fitted: Color | None) -> Array:
-        color = own_albedo(subject, albedo) if fitted is None else fitted
+    def predict(subject: Model | Shader, color: Color | None) -> Array:
+        color = own_albedo(subject, 1.0) if color is None else color
         return model_of(subject).evaluate((0, 0, 1), *_directions(), albedo=rgb(color))
 
-    return _finite(predict(target, None), predict)
+    return _finite(predict(target, own_albedo(target, albedo)), predict)
 
 
-def picture(target: Any, setting: stage.Setting, mask: Any, albedo: Color | None) -> Target:
+def picture(target: Any, setting: stage.Setting, mask: Any) -> Target:
     """The pixels of a picture of a known scene that show its objects."""
     if setting is None and not isinstance(target, Frame):
         raise TypeError("a fit to an image needs scene=, with the camera and lights that made it")
@@ -87,10 +88,10 @@ def picture(target: Any, setting: stage.Setting, mask: Any, albedo: Color | None
     chosen = _chosen(renderer.render(scene), (pixels[:, 3] > 0.99).reshape(height, width), mask)
     ceiling = 1 if stored.dtype.kind == "u" else np.inf  # such a picture has lost what was brighter
 
-    def predict(subject: Model | Shader, fitted: Color | None) -> NDArray[Any]:
+    def predict(subject: Model | Shader, albedo: Color | None) -> NDArray[Any]:
         shown = stage.staged(subject, scene)
-        if (color := albedo if fitted is None else fitted) is not None:
-            shown = _with_albedo(shown, color)
+        if albedo is not None:
+            shown = _with_albedo(shown, albedo)
         return np.minimum(renderer.render(shown).color.reshape(-1, 4)[chosen, :3], ceiling)
 
     return _finite(pixels[chosen, :3], predict)
@@ -113,14 +114,10 @@ def _with_albedo(scene: Scene, albedo: Color) -> Scene:
     def tinted(shader: Shader) -> Shader:
         return shader.replace(albedo=albedo) if isinstance(shader, Material) else shader
 
-    return scene.replace(
-        objects=[
-            item
-            if isinstance(item, stage.Prop)
-            else item.replace(material=list(map(tinted, item.materials)))
-            for item in scene.objects
-        ]
-    )
+    objects = [
+        item.replace(material=[*map(tinted, item.materials)]) for item in stage.actors(scene)
+    ]
+    return stage.recast(scene, objects)
 
 
 def _finite(colors: NDArray[Any], predict: Callable[..., NDArray[Any]]) -> Target:

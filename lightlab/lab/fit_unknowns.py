@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from lightlab.base import arguments
 from lightlab.shading.parameters import Parameter
@@ -81,7 +81,7 @@ class Unknowns:
             found.setdefault(item.name, []).append(item.value(place))
         return {name: tuple(each) if len(each) > 1 else each[0] for name, each in found.items()}
 
-    def names(self, chosen: NDArray[np.bool_]) -> tuple[str, ...]:
+    def names(self, chosen: ArrayLike) -> tuple[str, ...]:
         """The parameters that any of the chosen numbers belong to."""
         return tuple(dict.fromkeys(self.items[at].name for at in np.flatnonzero(chosen)))
 

@@ -96,16 +96,18 @@ def fit(
 
     def split(places: Array) -> tuple[Any, Color | None]:
         changes = unknowns.values(places)
-        fitted = changes.pop("albedo", None) if has_albedo else None
+        fitted = changes.pop("albedo", albedo) if has_albedo else albedo
         return model(**changes), fitted
 
     wanted = np.arcsinh(aim.colors)
     search = _Search(lambda places: np.arcsinh(aim.predict(*split(places))) - wanted, unknowns)
     initial_error = search.error(unknowns.start)
     places, settled = search.run(max_steps)
+    matters = search.slopes(places, _LONG_STEP).any(0)
+    places = min(np.where(matters, places, unknowns.start), places, key=search.error)
     found, fitted = split(places)
-    at_limit = unknowns.names((abs(places - unknowns.limits) < 1e-4).any(0))
-    felt = unknowns.names(search.slopes(places, _LONG_STEP).any(0))
+    at_limit = unknowns.names(matters & (abs(places - unknowns.limits) < 1e-4).any(0))
+    felt = unknowns.names(matters)
     undetermined = tuple(name for name in unknowns.values(places) if name not in felt)
     trouble = _trouble(search, places, settled, bool(felt), max_steps)
     message = _message(trouble, at_limit, undetermined)
@@ -123,13 +125,13 @@ def fit(
         at_limit=at_limit,
         undetermined=undetermined,
         evaluations=search.evaluations,
-        albedo=albedo if fitted is None else fitted,
+        albedo=fitted,
     )
 
 
 def _aim(target: Any, albedo: Color | None, scene: stage.Setting, mask: Any) -> fit_targets.Target:
-    if not isinstance(target, Model | Shader):
-        return fit_targets.picture(target, scene, mask, albedo)
+    if not callable(target):
+        return fit_targets.picture(target, scene, mask)
     if scene is not None or mask is not None:
         raise TypeError("scene and mask apply to a picture; ll.render makes one of a model")
     return fit_targets.response(target, 1.0 if albedo is None else albedo)

@@ -25,12 +25,16 @@ def headline(comparison: Comparison, subjects: Sequence[Model | Shader]) -> NDAr
     rows: list[list[sheet.Tile]] = []
     for row in comparison.rows():
         rows.append([comparison.tile(at) for at in row])
-        rows.append([_curve(model_of(subjects[at]), comparison[at].size[0]) for at in row])
+        rows.append([_curve(subjects[at], comparison[at].size[0]) for at in row])
     return sheet.compose(rows)
 
 
-def _curve(model: Model, width: int) -> sheet.Tile:
+def _curve(subject: Model | Shader, width: int) -> sheet.Tile:
     """Brightness against N·L, over a strip of the colours that it comes to."""
+    try:
+        model = model_of(subject)
+    except ValueError:  # an unlit shader has a picture all the same
+        return sheet.Tile(np.zeros((1, width, 4), np.uint8), note="unlit, so it has no curve")
     to_light = data.direction(_TILTS)
     cosines, colors = to_light[:, 2], data.shade(model, to_light, data.UP, 1.0)
     # Half a pixel more, because the canvas rounds its size down.
@@ -39,13 +43,17 @@ def _curve(model: Model, width: int) -> sheet.Tile:
         figure.add_axes((0.11, 0.26, 0.84, 0.72)),
         figure.add_axes((0.11, 0.17, 0.84, 0.07)),
     )
-    for values, ink in zip(
-        colors.T, [sheet.INK] if is_grey(colors) else CHANNEL_INKS, strict=False
-    ):
-        plot.plot(cosines, values, color=ink, linewidth=2.2, solid_capstyle="round")
+    inks = [sheet.INK] if is_grey(colors) else CHANNEL_INKS
+    for values, ink, thickness in zip(colors.T, inks, (2.8, 2.1, 1.4), strict=False):
+        plot.plot(cosines, values, color=ink, linewidth=thickness, clip_on=False)
         plot.fill_between(cosines, values, color=ink, alpha=0.07, linewidth=0)
     top = colors.max(initial=1, where=np.isfinite(colors))
-    plot.set(xlim=(-1, 1), ylim=(-0.02 * top, 1.06 * top), xticks=[-1, 0, 1], xticklabels=[])
+    plot.set(
+        xlim=(-1, 1),
+        ylim=(colors.min(initial=0, where=np.isfinite(colors)) - 0.02 * top, 1.06 * top),
+        xticks=[-1, 0, 1],
+        xticklabels=[],
+    )
     plot.locator_params("y", nbins=3, steps=[1, 2, 5, 10])
     plot.grid(color=sheet.FAINT_INK, alpha=0.2)
     strip.imshow(data.strip(model, 0.0, 1.0)[None], extent=(-1, 1, 0, 1), aspect="auto")

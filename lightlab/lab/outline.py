@@ -1,5 +1,6 @@
 """Finds the outline of a ball in a picture."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,12 +32,16 @@ class _Edges(NamedTuple):
     clarity: Array  # 0 to 1: how far each stands out from the picture's grain
 
 
+class _Found(NamedTuple):
+    circle: Circle
+    support: float  # the share of its length that clear edges follow
+
+
 def find_circle(colors: NDArray[np.float32]) -> Circle | None:
     """The ball in a `(height, width, channels)` picture, if one is there.
 
     Edges vote for centres along their normals (Kimme, Ballard and Sklansky 1975). Painted bands and
-    highlights are round too, so of the circles that edges follow for much of the way, the one with
-    the longest such stretch wins.
+    highlights are round too, so the clearest circle gives way to a fair one around it.
     """
     ndimage = optional.require("scipy.ndimage", "Finding a painted sphere", package="scipy")
     height, width, _ = colors.shape
@@ -45,15 +50,21 @@ def find_circle(colors: NDArray[np.float32]) -> Circle | None:
     box = Image.Resampling.BOX
     small = np.array([Image.fromarray(c).resize(size, box) for c in np.moveaxis(colors, -1, 0)])
     edges = _edges(ndimage, small)
-    best, longest = None, 0.0
-    for guess in _guesses(ndimage, edges, size):
-        circle, support = _refined(guess, edges)
-        if support >= _LEAST_SUPPORT and (length := support**2 * circle.radius) > longest:
-            best, longest = circle, length
-    if best is None:
+    found = [_refined(guess, edges) for guess in _guesses(ndimage, edges, size)]
+    found = [item for item in found if item.support >= _LEAST_SUPPORT]
+    if not found:
         return None
+    clearest = max(found, key=lambda item: item.support**2 * item.circle.radius)
+    around = [item for item in found if _encloses(item, clearest)]
+    best = max(around or [clearest], key=lambda item: item.support).circle
     across, down = width / size[0], height / size[1]
     return Circle((best.x + 0.5) * across, (best.y + 0.5) * down, best.radius * scale)
+
+
+def _encloses(outer: _Found, inner: _Found) -> bool:
+    """With a gap all around: a circle that touches `inner` is supported by the same edges."""
+    gap = outer.circle.radius - inner.circle.radius - math.dist(outer.circle[:2], inner.circle[:2])
+    return gap > 0.06 * outer.circle.radius and outer.support > 0.4 * inner.support
 
 
 def _edges(ndimage: Any, planes: Array) -> _Edges:
@@ -92,8 +103,8 @@ def _guesses(ndimage: Any, edges: _Edges, size: tuple[int, int]) -> list[Circle]
     return guesses
 
 
-def _refined(circle: Circle, edges: _Edges) -> tuple[Circle, float]:
-    """The circle through the edges near `circle`, and the share of its length that they follow."""
+def _refined(circle: Circle, edges: _Edges) -> _Found:
+    """The circle through the edges near `circle`."""
     points, normals, clarity = edges
     for slack in (3.5, 2.5, 1.5, 1.0):
         rays = points - circle[:2]
@@ -101,7 +112,7 @@ def _refined(circle: Circle, edges: _Edges) -> tuple[Circle, float]:
         near = abs(distances - circle.radius) < slack + 0.015 * circle.radius
         near &= abs((rays * normals).sum(1)) > _ALIGNED * distances
         if near.sum() < _FEWEST_EDGES:
-            return circle, 0.0
+            return _Found(circle, 0.0)
         # Kåsa 1976: |p|² = 2 p·c + r² - |c|² is linear in its unknowns.
         terms = np.column_stack([2 * rays[near], np.ones(near.sum())])
         x, y, rest = np.linalg.lstsq(terms, distances[near] ** 2)[0].tolist()
@@ -109,4 +120,4 @@ def _refined(circle: Circle, edges: _Edges) -> tuple[Circle, float]:
     arcs = np.zeros(max(round(2.5 * circle.radius), _FEWEST_EDGES))  # each a few pixels long
     turns = np.arctan2(*rays[near].T) / (2 * np.pi)
     np.maximum.at(arcs, np.floor(turns * len(arcs)).astype(int), clarity[near])
-    return circle, float(arcs.mean())
+    return _Found(circle, float(arcs.mean()))

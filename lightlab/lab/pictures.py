@@ -65,5 +65,5 @@ def screen_colors(
 
 
 def _over_black(pixel: Any) -> Any:
-    clipped = np.where(pixel > 0, np.minimum(pixel, 1), 0)  # NaN shows as black
+    clipped: Any = np.where(pixel > 0, np.minimum(pixel, 1), 0)  # NaN shows as black
     return clipped.rgb * clipped.a

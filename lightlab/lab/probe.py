@@ -15,12 +15,13 @@ from lightlab.rendering.frame import Frame
 from lightlab.rendering.renderer import Renderer
 from lightlab.scene.lights import DirectionalLight, LightSource
 from lightlab.scene.material import Material, Shader
-from lightlab.scene.scene import Scene
-from lightlab.shading.graph import widen
+from lightlab.scene.render_state import LAST_OPAQUE_QUEUE
+from lightlab.scene.scene import Object, Scene
+from lightlab.shading.graph import Value, widen
 from lightlab.shading.inputs import LIGHT, AmbientLight, Light, S, Surface
-from lightlab.shading.model import model
+from lightlab.shading.model import Model, model
 
-Array = NDArray[np.float32]
+Array = NDArray[np.floating[Any]]
 
 _SURFACE = ("position", "normal", "to_eye", "n_dot_v", "tangent", "uv", "albedo", "depth")
 _LIGHT = ("direction", "color", "shadow", "n_dot_l", "n_dot_h", "v_dot_h", "r_dot_v")
@@ -105,11 +106,7 @@ def probe(frame: Frame, x: int, y: int) -> Probe:
     color, emission = pixel.color(), pixel.color(lights=[], ambient=0.0)
     ambient = pixel.color(lights=[]) - emission
     added = _added(pixel, emission)
-    solid = _inspected(scene, 0, 0)
-    object_id = int(pixel.renderer.render(solid).object_id[y, x])
-    inputs, light_inputs = _inputs(pixel) if object_id >= 0 else ({}, [{}] * len(added))
-    if object_id >= 0 and not any(map(_is_material, scene.objects[object_id].materials)):
-        del inputs["albedo"]
+    object_id, inputs, light_inputs = _inputs(pixel)
     shares = tuple(map(Share, scene.lights, added, light_inputs))
     other = color - emission - ambient - sum(added)
     return Probe((x, y), object_id, inputs, color, emission, ambient, shares, other)
@@ -128,6 +125,11 @@ class _Pixel:
         scene = self.scene.replace(**kept | changes)
         return self.renderer.render(scene).color[self.y, self.x, :3].copy()
 
+    def object_id(self, objects: list[Object]) -> int:
+        """Which of `objects` it shows, in place of the scene's own."""
+        frame = self.renderer.render(self.scene.replace(objects=objects))
+        return int(frame.object_id[self.y, self.x])
+
 
 def _added(pixel: _Pixel, emission: Array) -> list[Array]:
     """What each light adds. The brightest directional one stays on while the others are measured,
@@ -145,21 +147,30 @@ def _added(pixel: _Pixel, emission: Array) -> list[Array]:
     ]
 
 
-def _inputs(pixel: _Pixel) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    def read(source: Any, name: str, scene: Scene, lights: list[LightSource]) -> Any:
-        width = getattr(source, name).width
-        color = pixel.color(objects=scene.objects, lights=lights, ambient=0.0)
-        return color[:width] if width > 1 else float(color[0])
+def _inputs(pixel: _Pixel) -> tuple[int, dict[str, Any], list[dict[str, Any]]]:
+    """Which object is nearest, the fields of `s` there, and those of each light."""
+    scene = pixel.scene
+    hit = pixel.object_id(_inspected(scene, _fields, -1))
+    # A loaded shader's vertex function may have put it where its mesh is not.
+    if hit < 0 or pixel.object_id(_inspected(scene, _fields, hit)) != hit:
+        return hit, {}, [{} for _ in scene.lights]
 
+    def read(field: Value, fields: Model, lights: list[LightSource]) -> Any:
+        color = pixel.color(objects=_inspected(scene, fields, hit), lights=lights, ambient=0.0)
+        return color[: field.width] if field.width > 1 else float(color[0])
+
+    has_albedo = any(isinstance(item, Material) for item in scene.objects[hit].materials)
     surface = {
-        name: read(S, name, _inspected(pixel.scene, index, -1), [])
-        for index, name in enumerate(_SURFACE)
+        name: read(getattr(S, name), _fields(of_surface=at), [])
+        for at, name in enumerate(_SURFACE)
+        if has_albedo or name != "albedo"
     }
-    scenes = {name: _inspected(pixel.scene, -1, index) for index, name in enumerate(_LIGHT)}
-    return surface, [
-        {name: read(LIGHT, name, scene, [light]) for name, scene in scenes.items()}
-        for light in pixel.scene.lights
+    each = [(name, getattr(LIGHT, name), _fields(of_light=at)) for at, name in enumerate(_LIGHT)]
+    lights = [
+        {name: read(field, fields, [light]) for name, field, fields in each}
+        for light in scene.lights
     ]
+    return hit, surface, lights
 
 
 def _field(source: Any, names: tuple[str, ...], index: Any) -> Any:
@@ -173,30 +184,31 @@ def _field(source: Any, names: tuple[str, ...], index: Any) -> Any:
     return color
 
 
-def _surface_field(s: Surface, ambient: AmbientLight, *, of_surface: Any = 0.0) -> Any:
+def _surface_field(s: Surface, ambient: AmbientLight, *, of_surface: Any = -1.0) -> Any:
     return _field(s, _SURFACE, of_surface)
 
 
 @model(indirect=_surface_field)
-def _fields(s: Surface, light: Light, *, of_light: Any = 0.0) -> Any:
+def _fields(s: Surface, light: Light, *, of_light: Any = -1.0) -> Any:
     return _field(light, _LIGHT, of_light)
 
 
-def _is_material(shader: Shader) -> bool:
-    return isinstance(shader, Material)
+def _inspected(scene: Scene, fields: Model, hit: int) -> list[Object]:
+    """The objects, opaque wherever they are visible, and drawn with `fields`.
 
+    An opaque loaded shader may be a mask for others, so it stays unless its object is the `hit`.
+    """
 
-def _inspected(scene: Scene, of_surface: int, of_light: int) -> Scene:
-    """The scene with every visible surface opaque, and showing one field of `s` or of `light`."""
-    fields = _fields(of_surface=of_surface, of_light=of_light)
-
-    def showing(shader: Shader) -> Shader:
+    def showing(shader: Shader, index: int) -> Shader:
         if not isinstance(shader, Material):
-            return Material(fields, tessellation=shader.tessellation)
+            stays = index != hit and shader.queue <= LAST_OPAQUE_QUEUE
+            return shader if stays else Material(fields, tessellation=shader.tessellation)
         if not shader.render_state.color_mask:
             return shader
         state = shader.render_state.replace(blend=None, color_mask="rgba", depth_write=True)
         return shader.replace(model=fields, emission=0.0, final=None, state=state)
 
-    objects = [item.replace(material=list(map(showing, item.materials))) for item in scene.objects]
-    return scene.replace(objects=objects)
+    return [
+        item.replace(material=[showing(shader, index) for shader in item.materials])
+        for index, item in enumerate(scene.objects)
+    ]

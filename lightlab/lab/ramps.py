@@ -138,7 +138,11 @@ def _circle(painting: NDArray[np.float32], given: Any) -> Circle:
         return Circle(x, y, arguments.number("circle's radius", radius, 4, 1e6))
     found = find_circle(painting)
     if found is None:
-        raise ValueError("found no ball's outline in image; give circle=(x, y, radius) in pixels")
+        y, x = np.divide(painting.shape[:2], 2)
+        raise ValueError(
+            "found no ball's outline in image; give circle=(x, y, radius) in pixels, "
+            f"which is ({x:g}, {y:g}, {min(x, y):g}) for a ball that fills it"
+        )
     return found
 
 

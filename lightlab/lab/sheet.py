@@ -36,12 +36,17 @@ class Picture:
 
     def save(self, path: PathLike) -> None:
         """Writes `image()` to a file, such as a PNG or a JPEG."""
-        if images.is_float_format(path):
-            raise ValueError(f"cannot save {path}: a labelled picture is 8-bit, so name a PNG")
+        check_format(path)
         images.save_image(path, self.image())
 
     def _repr_png_(self) -> bytes:
         return images.png_bytes(self.image())
+
+
+def check_format(path: PathLike) -> None:
+    """Refuses a file name that a labelled picture cannot be saved under."""
+    if images.is_float_format(path):
+        raise ValueError(f"cannot save {path}: a labelled picture is 8-bit, so name a PNG")
 
 
 def compose(rows: Sequence[Sequence[Tile | None]]) -> NDArray[np.uint8]:
@@ -76,16 +81,18 @@ def _lines(tile: Tile | None, text_size: int, width: int) -> list[tuple[str, str
 
 @functools.lru_cache(maxsize=256)
 def _wrapped(text: str, text_size: int, width: int) -> tuple[str, ...]:
-    """Broken after a space or a bracket where there is one, and cut short if it is very long."""
-    font, rest, lines = _font(text_size), " ".join(text[:_LONGEST_CAPTION].split()), []
+    """Broken after a comma, a space or a bracket if it can be, and cut short if very long."""
+    font, rest = _font(text_size), " ".join(text[:_LONGEST_CAPTION].split())
+    lines: list[str] = []
     while rest and len(lines) < _MOST_LINES:
         end = len(rest)
         while end > 1 and (length := font.getlength(rest[:end])) > width:
             end = max(min(end - 1, int(end * width / length) + 1), 1)
         if end < len(rest):
-            end = max(rest.rfind(mark, 0, end + (mark == " ")) for mark in " (") + 1 or end
+            places = (rest.rfind(mark, 0, end + len(mark) - 1) for mark in (", ", " ", "("))
+            end = next((place + 1 for place in places if place > 0), end)
         lines.append(rest[:end].rstrip())
-        rest = rest[end:]
+        rest = rest[end:].lstrip()
     if rest:
         lines[-1] = lines[-1][:-1] + "…"
     return tuple(lines)

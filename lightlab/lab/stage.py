@@ -25,7 +25,7 @@ from lightlab.shading.sh9 import SH9
 Subject = Model | Shader | Sequence[Model | Shader]
 Setting = Scene | Object | Mesh | None
 
-CLAY = (0.64, 0.58, 0.52)  # dark enough to leave room for a highlight
+CLAY = (0.7, 0.63, 0.56)  # dark enough to leave room for a highlight
 # In the camera's axes: far enough to the side that the terminator is in full view.
 _KEY_LIGHT = (-0.72, 0.58, 0.36)
 _FLOOR_REACH = 2.8  # times the subject's
@@ -95,9 +95,7 @@ def floored(scene: Scene, *, aspect: float = 1.0) -> Scene:
         cast_shadows=False,
     )
     camera = Camera.framing(points, aspect=aspect).orbit(zoom=0.94)
-    key = DirectionalLight(
-        _KEY_LIGHT @ np.array(camera.axes), intensity=1.1, shadows=True, shadow_size=1024
-    )
+    key = DirectionalLight(_KEY_LIGHT @ np.array(camera.axes), shadows=True, shadow_size=1024)
     return scene.replace(objects=[*objects, floor], lights=key, camera=camera, ambient=_FILL)
 
 
@@ -106,10 +104,10 @@ def _floor_material(gamma: bool) -> Material:
     def pool_of_light(s: Surface, lit: Any) -> Any:
         """Darker under the subject, which hides the sky there, and fading into the background."""
         radius = length(s.uv * 2 - 1)
-        open_sky = lerp(0.25, 1, smoothstep(0.1, 0.3, radius))
+        open_sky = lerp(0.25, 1, smoothstep(0, 0.38, radius))
         return lerp(rgb(BACKGROUND, gamma), lit * open_sky, (1 - smoothstep(0, 1, radius)) ** 2)
 
-    return Material(albedo="#7a7e87", final=pool_of_light)
+    return Material(albedo="#7f838c", final=pool_of_light)
 
 
 def staged(subject: Subject | Scene, setting: Setting = None) -> Scene:
@@ -121,13 +119,21 @@ def staged(subject: Subject | Scene, setting: Setting = None) -> Scene:
     if isinstance(subject, Scene):
         return subject
     scene, look = studio(setting), checked(subject)
-    actors = [item for item in scene.objects if not isinstance(item, Prop)]
     if isinstance(look, Model):
-        dressed = iter(Scene(actors).with_model(look).objects)
-    else:
-        dressed = (item.replace(material=look) for item in actors)
+        return recast(scene, Scene(actors(scene)).with_model(look).objects)
+    return recast(scene, [item.replace(material=look) for item in actors(scene)])
+
+
+def actors(scene: Scene) -> list[Object]:
+    """The objects that are not props."""
+    return [item for item in scene.objects if not isinstance(item, Prop)]
+
+
+def recast(scene: Scene, objects: Sequence[Object]) -> Scene:
+    """A copy with `objects` in the places of its actors."""
+    others = iter(objects)
     return scene.replace(
-        objects=[item if isinstance(item, Prop) else next(dressed) for item in scene.objects]
+        objects=[item if isinstance(item, Prop) else next(others) for item in scene.objects]
     )
 
 
@@ -150,9 +156,7 @@ def label(subject: Any) -> str:
     if isinstance(subject, Material):
         text = repr(subject)
         return repr(subject.model) if text == f"Material({subject.model!r})" else text
-    if isinstance(subject, Model):
-        return repr(subject)
-    return str(getattr(subject, "name", type(subject).__name__))
+    return repr(subject) if isinstance(subject, Model | Shader) else type(subject).__name__
 
 
 def labelled(subjects: Sequence[Any], labels: Sequence[str] | None = None) -> list[tuple[str, Any]]:

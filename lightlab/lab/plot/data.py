@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from lightlab.base import arguments
 from lightlab.base.color import Color, color, rgb
 from lightlab.rendering import display
+from lightlab.shading import spherical
 from lightlab.shading.model import Model
 from lightlab.shading.ramp import Ramp
 
@@ -19,9 +20,7 @@ HORIZON = 89.9  # at 90° itself, many models are 0 or infinite
 
 def direction(tilt: ArrayLike, azimuth: ArrayLike = 0.0) -> Array:
     """Unit vectors at `tilt` from the normal, and `azimuth` from the tangent."""
-    down, around = np.broadcast_arrays(np.radians(tilt), np.radians(azimuth))
-    sine = np.sin(down)
-    return np.stack([sine * np.cos(around), sine * np.sin(around), np.cos(down)], -1)
+    return spherical.direction(np.radians(tilt), np.radians(azimuth))
 
 
 def tilt(name: str, degrees: Any) -> float:

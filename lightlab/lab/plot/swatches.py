@@ -30,7 +30,7 @@ from lightlab.shading.ramp import Ramp
 from lightlab.shading.sh9 import SH9
 
 _SLICE_SIDE = 128
-_NORMALS = panorama.directions(96, 48)  # the size that prefilter.blur gives for the widest lobe
+_NORMALS = panorama.directions(2 * prefilter.LEAST_ROWS, prefilter.LEAST_ROWS)
 _sphere = functools.cache(meshes.sphere)
 
 
@@ -157,7 +157,9 @@ def _irradiance(source: Any) -> tuple[data.Array, SH9]:
             "source must be the panorama, Environment or DirectionalLight that gives the exact "
             f"light, not {type(source).__name__}; pass that after it"
         )
-    pixels = panorama.radiance("source", source, None)
+    pixels = panorama.radiance("source", source, None).astype(np.float32, copy=False)
     own = SH9.from_environment(pixels)
+    while len(pixels) > 256 and len(pixels) % 2 == 0:  # far finer than irradiance can tell
+        pixels = (pixels[::2] + pixels[1::2]) / 2
     # A GGX lobe of alpha 1 is the clamped cosine.
     return prefilter.blur(prefilter.gather(pixels), 1.0).astype(float), own
