@@ -23,6 +23,7 @@ jobs:
       - name: Put clang-cl on the path, for the vector tiers
         if: runner.os == 'Windows'
         run: Add-Content $env:GITHUB_PATH 'C:\Program Files\LLVM\bin'
+        shell: pwsh
       - run: pip install "cibuildwheel>=3,<4" abi3audit
       - run: cibuildwheel --output-dir dist
       - run: abi3audit --strict dist/*.whl
