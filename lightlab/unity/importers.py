@@ -3,17 +3,21 @@
 import re
 from pathlib import Path
 
-from lightlab.shading.texture import Texture
+import numpy as np
+
+from lightlab.shading.texture import CubeMap, Texture
 from lightlab.unity import source
 from lightlab.unity.project import Project
 from lightlab.unity.source import ShaderError, Where, unsupported
 
 _ASSIGNED = re.compile(r"^[ \t]*- (\w+): \{[^{}]*?guid: ([0-9a-f]{32})", re.MULTILINE)
 _WRAPS = {-1: "repeat", 0: "repeat", 1: "clamp", 2: "mirror"}
-_NORMAL_MAP = 1
+_NORMAL_MAP, _FLAT, _CUBE = 1, 1, 2
 
 
-def default_textures(shader: Path, project: Project, wanted: set[str]) -> dict[str, Texture]:
+def default_textures(
+    shader: Path, project: Project, wanted: set[str]
+) -> dict[str, Texture | CubeMap]:
     """The `wanted` properties' textures, as the Inspector of the .shader file has them."""
     meta = shader.with_name(f"{shader.name}.meta")
     text = source.read(meta) if meta.is_file() else ""
@@ -34,7 +38,7 @@ def default_textures(shader: Path, project: Project, wanted: set[str]) -> dict[s
     return textures
 
 
-def imported(image: Path) -> Texture:
+def imported(image: Path) -> Texture | CubeMap:
     """An image file, with the import settings of the .meta file beside it if there is one."""
     meta = image.with_name(f"{image.name}.meta")
     if not meta.is_file():
@@ -42,7 +46,8 @@ def imported(image: Path) -> Texture:
     found = re.findall(r"^[ \t]*(\w+): (-?\d{1,9})[ \t]*$", source.read(meta), re.MULTILINE)
     settings = {name: int(value) for name, value in reversed(found)}
     wraps = [settings.get(name, settings.get("wrapMode", 0)) for name in ("wrapU", "wrapV")]
-    if settings.get("textureShape", 1) != 1 or not all(wrap in _WRAPS for wrap in wraps):
+    shape = settings.get("textureShape", _FLAT)
+    if shape not in (_FLAT, _CUBE) or not all(wrap in _WRAPS for wrap in wraps):
         advice = "pass an ll.Texture or an ll.CubeMap for this property"
         raise unsupported(Where(str(meta), 1), "This texture shape or wrap mode", advice)
     smooth = "trilinear" if settings.get("enableMipMap", 1) else "bilinear"
@@ -52,4 +57,13 @@ def imported(image: Path) -> Texture:
         wrap=(_WRAPS[wraps[0]], _WRAPS[wraps[1]]),
         filter="nearest" if settings.get("filterMode") == 0 else smooth,
     )
-    return texture.replace(srgb=bool(is_color) and texture.image.dtype.kind == "u")
+    srgb = bool(is_color) and texture.image.dtype.kind == "u"
+    if shape == _FLAT:
+        return texture.replace(srgb=srgb)
+    height, width, _ = texture.image.shape
+    if width != 6 * height:
+        advice = "lay the six faces in a row, or pass an ll.CubeMap or an ll.Environment"
+        raise unsupported(Where(str(meta), 1), "This layout of a cube map", advice)
+    # From Unity's axes to ours, +X and -X change places and each face is mirrored.
+    faces = np.stack(np.hsplit(texture.image, 6))[[1, 0, 2, 3, 4, 5], :, ::-1]
+    return CubeMap(faces, filter=texture.filter, srgb=srgb)

@@ -156,7 +156,7 @@ class Setting(Parameter):
 
 def checked_image(name: str, value: Any, kind: str = "") -> Any:
     """What a sampler can read. `kind` is the property's type, if it is a property."""
-    if isinstance(value, str | os.PathLike) and kind != "cube":
+    if isinstance(value, str | os.PathLike):
         value = imported(Path(value))
     elif kind == "2d" and (np.ndim(value) > 1 or hasattr(value, "getpixel")):
         value = Texture(value)

@@ -5,7 +5,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Self
 
-from lightlab.base.arguments import describe
+from lightlab.lab.stage import brief
 from lightlab.rendering.passes import CustomShader, Pass
 from lightlab.rendering.rig import Rig
 from lightlab.shading.model import Model
@@ -128,11 +128,5 @@ class UnityShader(CustomShader):
         return ForwardPasses(self.material.plan, *self.material.inputs(traced), rig)
 
     def __repr__(self) -> str:
-        shown = ", ".join(f"{name}={_short(value)}" for name, value in self.changes().items())
+        shown = ", ".join(f"{name}={brief(value)}" for name, value in self.changes().items())
         return f"{self.name}({shown})" if shown else self.name
-
-
-def _short(value: Any) -> str:
-    if isinstance(value, tuple) and len(value) <= 4:
-        return f"({', '.join(map(_short, value))})"
-    return f"{value:.4g}" if isinstance(value, float) else describe(value)

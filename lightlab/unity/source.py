@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-MAX_CHARACTERS = 2_000_000
+MAX_CHARACTERS = 500_000
 
 _SPACES = "\xa0\u1680\u202f\u205f\u3000\f\v" + "".join(map(chr, range(0x2000, 0x200B)))
 _PLAIN = str.maketrans(

@@ -52,6 +52,7 @@ def top(text, body="return 1;"):
         (a_pass(f"while (i.uv.x < 1e9) i.uv.x *= 2; return 1; {HERE}"), "may not end"),
         (a_pass(f"return {'-(' * 300}1{')' * 300}; {HERE}"), "nest"),
         (a_pass(f"{'{' * 300}{'}' * 300} return 1; {HERE}"), "nest"),
+        (top(f"#if 1 << 40000000000 {HERE}\n#endif"), "below 100"),
         (a_pass(f"float big[9999][9999]; return 1; {HERE}"), "holds over"),
         (f"\n{'{' * 99}{'}' * 99} {HERE}", "nest"),
     ],
@@ -71,6 +72,8 @@ def test_work_is_limited(monkeypatch):
     doubling = "".join(f"#define M{k + 1} M{k} M{k}\n" for k in range(40))
     with pytest.raises(ll.unity.ShaderError, match="tokens long"):
         shader(top(doubling + "M40"))
+    with pytest.raises(ll.unity.ShaderError, match="over 400 tokens"):
+        shader(top("#define M0 ;\n" + doubling + "M8") * 100)
     calls = "".join(f"float f{k + 1}() {{ return f{k}() + f{k}(); }}\n" for k in range(25))
     with pytest.raises(ll.unity.ShaderError, match="steps"):
         shader(top("float f0() { return 1; }\n" + calls, "return f25();"))

@@ -63,6 +63,25 @@ def test_check_and_curves(phong):
     np.testing.assert_allclose(theirs.get_xydata(), ours.get_xydata(), atol=1e-6)
 
 
+def test_check_names_the_line_of_a_nan():
+    text = text_of(
+        a_pass("float c = dot(n, _WorldSpaceLightPos0);\nreturn sqrt(c) * _LightColor0;")
+    )
+    line = text[: text.index("sqrt")].count("\n") + 1
+    assert f"in frag, line {line}" in str(ll.check(ll.unity.loads(text)))
+
+
+def test_sliders_and_pickers(phong):
+    shown = ll.interact(phong(_Color=0.5), size=32)
+    widgets = {getattr(w, "description", ""): w for w in descendants(shown.widget)}
+    assert (widgets["_Gloss"].min, widgets["_Gloss"].max) == (1, 100)
+    assert widgets["_Color"].value == "#808080"
+
+
+def descendants(widget):
+    return [widget, *(w for child in getattr(widget, "children", ()) for w in descendants(child))]
+
+
 def test_fit(phong):
     target = phong(_Gloss=45)
     result = ll.fit(phong, target, parameters={"_Gloss": (2, 80)})

@@ -194,6 +194,8 @@ def test_standard_metal_is_near_ggx():
     directions = (0, 0, 1), [(0, 0, 1), (0.3, 0, 1), (0.5, 0.2, 1)], (-0.2, 0, 1)
     ours = ll.models.ggx(roughness=0.6, metallic=1).evaluate(*directions, albedo=(0.9, 0.6, 0.3))
     np.testing.assert_allclose(theirs.as_model().evaluate(*directions), ours, rtol=0.03)
+    dull = shader(a_surface(body, "Standard", "#define _SPECULARHIGHLIGHTS_OFF", output="Standard"))
+    assert not draw(dull)[..., :3].any()
     # A smooth white metal shows its surroundings.
     mirror = shader(
         a_surface("o.Albedo = o.Metallic = o.Smoothness = 1;", "Standard", output="Standard")

@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pytest
 from loaded import QUAD, a_pass, a_surface, assert_same, draw, middle, shader, text_of, unlit
+from PIL import Image
 
 import lightlab as ll
 
@@ -29,7 +30,7 @@ def test_properties_become_parameters():
     kinds = [item.kind for item in declared.values()]
     assert kinds == ["number"] * 3 + ["color", "vector", "flag", "choice", "other"]
     assert (declared["_A"].low, declared["_A"].high, declared["_B"].log) == (-1, 2.5, True)
-    assert repr(loaded(_A=2, _G=2)) == "Test(_A=2, _G='two words')"
+    assert repr(loaded(_A=2, _G=2)) == "Test(_A=2, _G=two words)"
     assert loaded.parameters["_A"] == 0.5
 
 
@@ -105,6 +106,16 @@ def test_separate_samplers_and_texel_size():
     loaded = showing(top, '_X ("", 2D) = "" {}', value, _X=IMAGE)
     texture = ll.Texture(IMAGE, filter="nearest", wrap="clamp")
     assert_same(draw(loaded, mesh=QUAD), draw(unlit(lambda s: texture(s.uv * 2) / 8), mesh=QUAD))
+
+
+def test_a_strip_of_faces_is_in_unitys_order(tmp_path):
+    strip = np.kron(np.arange(0, 240, 40), np.ones((4, 4))).astype(np.uint8)
+    Image.fromarray(strip).save(tmp_path / "cube.png")
+    (tmp_path / "cube.png.meta").write_text("  sRGBTexture: 0\n  textureShape: 2\n")
+    top, properties = "samplerCUBE _X; float3 _To;", '_X ("", Cube) = "" {}'
+    loaded = showing(top, properties, "texCUBE(_X, _To)", _X=tmp_path / "cube.png")
+    seen = [middle(loaded(_To=side * axis))[0] for axis in np.eye(3) for side in (1, -1)]
+    assert seen == pytest.approx(np.arange(0, 240, 40) / 255)
 
 
 def test_a_cube_map_stays_where_it_is_in_the_scene():

@@ -63,6 +63,7 @@ float3 Unity_GlossyEnvironment(UNITY_ARGS_TEXCUBE(cube), float4 how, Unity_Gloss
     return DecodeHDR(UNITY_SAMPLE_TEXCUBE_LOD(cube, glossy.reflUVW, level), how);
 }
 float3 UnityGI_IndirectSpecular(UnityGIInput data, float occlusion, Unity_GlossyEnvironmentData glossy) {
+    if (ll_noReflections) return unity_IndirectSpecColor.rgb * occlusion;
     return ll_reflection(glossy.reflUVW, glossy.roughness) * occlusion;
 }
 UnityGI UnityGI_Base(UnityGIInput data, float occlusion, float3 normal) {

@@ -83,7 +83,7 @@
 #define UNITY_OPAQUE_ALPHA(alpha) alpha = 1.0
 
 // Light and shadow. Both are found from where the pixel is, so nothing needs to be passed along.
-#define SHADOW_COORDS(index) float4 _ShadowCoord : TEXCOORD##index;
+#define SHADOW_COORDS(index) float4 _ShadowCoord : ll_SHADOW;
 #define UNITY_SHADOW_COORDS(index) SHADOW_COORDS(index)
 #define LIGHTING_COORDS(light, shadow) SHADOW_COORDS(shadow)
 #define UNITY_LIGHTING_COORDS(light, shadow) SHADOW_COORDS(shadow)
@@ -97,6 +97,9 @@
 #define UNITY_SHADOW_ATTENUATION(input, position) ll_shadow()
 #define LIGHT_ATTENUATION(input) (ll_falloff(ll_position()) * ll_shadow())
 #define UNITY_LIGHT_ATTENUATION(name, input, position) float name = ll_falloff(position) * ll_shadow();
+#define UNITY_LIGHT_FUNCTION_APPLY_INDIRECT
+#define UNITY_BRDF_GGX 1
+#define UNITY_CONSERVE_ENERGY 1
 #define UNITY_BRDF_PBS BRDF1_Unity_PBS
 #define UNITY_GI(gi, s, data) gi = UnityGlobalIllumination(data, s.Occlusion, s.Smoothness, s.Normal)
 #define unityShadowCoord float

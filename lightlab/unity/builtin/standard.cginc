@@ -3,6 +3,7 @@
 struct SurfaceOutputStandard { float3 Albedo, Normal, Emission; float Metallic, Smoothness, Occlusion, Alpha; };
 struct SurfaceOutputStandardSpecular { float3 Albedo, Specular, Normal, Emission; float Smoothness, Occlusion, Alpha; };
 bool ll_premultiplied;
+bool ll_noHighlights;
 
 float SmoothnessToPerceptualRoughness(float smoothness) { return 1 - smoothness; }
 float SmoothnessToRoughness(float smoothness) { return pow(1 - smoothness, 2); }
@@ -45,6 +46,7 @@ float4 BRDF1_Unity_PBS(
     float lDotH = DotClamped(light.dir, halfway);
     float lobe = UNITY_PI * SmithJointGGXVisibilityTerm(nDotL, nDotV, alpha) * GGXTerm(DotClamped(normal, halfway), alpha);
     if (ll_gamma) lobe = sqrt(max(lobe, 1e-4));
+    if (ll_noHighlights) lobe = 0;
     float3 direct = albedo * DisneyDiffuse(nDotV, nDotL, lDotH, roughness) + lobe * any(f0) * FresnelTerm(f0, lDotH);
     float dimming = ll_gamma ? 1 - 0.28 * alpha * roughness : 1 / (1 + alpha * alpha);
     float3 mirrored = dimming * FresnelLerp(f0, saturate(smoothness + 1 - unreflected), nDotV);

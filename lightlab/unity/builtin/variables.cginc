@@ -5,6 +5,7 @@
 bool ll_gamma;
 bool ll_tangentSpace;
 bool ll_noAmbient;
+bool ll_noReflections;
 float ll_time;
 float2 ll_frameSize;
 float3 ll_clipPlanes;  // near, far, and 1 / far: 0 if the camera has no far plane
@@ -110,6 +111,7 @@ static float4 unity_SpecCube0_ProbePosition = 0;
 static float4 unity_SpecCube1_BoxMin = 1;
 static float4 unity_SpecCube1_BoxMax = 1;
 static float4 unity_SpecCube1_ProbePosition = 0;
+static float4 unity_IndirectSpecColor = UNITY_LIGHTMODEL_AMBIENT;
 static float4 unity_LightmapST = float4(1, 1, 0, 0);
 static float4 unity_FogColor = 0;
 static float4 unity_FogParams = 0;
@@ -131,6 +133,7 @@ static float4 unity_LightPosition[8] = {
     ll_inView(0), ll_inView(1), ll_inView(2), ll_inView(3), ll_inView(4), ll_inView(5), ll_inView(6), ll_inView(7) };
 static float4 unity_LightAtten[8] = {
     ll_atten(0), ll_atten(1), ll_atten(2), ll_atten(3), ll_atten(4), ll_atten(5), ll_atten(6), ll_atten(7) };
+static float4 unity_SpotDirection[8] = (float4[8])0;
 float4 ll_inView(int light) { return mul(unity_MatrixV, ll_vertexLightPositions[light]); }
 float4 ll_atten(int light) {
     float factor = ll_vertexLightColors[light].w;

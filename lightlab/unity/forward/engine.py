@@ -20,6 +20,12 @@ from lightlab.unity.hlsl.interpreter import Interpreter
 from lightlab.unity.hlsl.types import Data, Problem, Type, floats
 
 BY_EDGE_LENGTH = symbol("tessellation factor")  # What UnityEdgeLengthBasedTess returns.
+# Keywords that change what Unity's own functions do, and the library's variables for them.
+_SWITCHES = {
+    "_ALPHAPREMULTIPLY_ON": "ll_premultiplied",
+    "_GLOSSYREFLECTIONS_OFF": "ll_noReflections",
+    "_SPECULARHIGHLIGHTS_OFF": "ll_noHighlights",
+}
 
 
 def _ours(data: Data) -> Value:
@@ -34,7 +40,7 @@ class Engine:
     ) -> None:
         self.world, self.inputs, self.bounds = world, inputs, inputs.bounds
         self.exact = inputs.exact
-        self.flags: dict[str, bool] = {}
+        self.flags = {flag: word in variant.defined for word, flag in _SWITCHES.items()}
         self.edge_length: Any = None  # What UnityEdgeLengthBasedTess has been given.
         self._lighting, self._variant = lighting, variant
         self._variables = Variables(world, lighting, state.gamma)
@@ -43,7 +49,7 @@ class Engine:
 
     def interpreter(self) -> Interpreter:
         """A fresh run of the program."""
-        return Interpreter(self._variant.program, library(), self)
+        return Interpreter(self._variant.program, library(), self, self._variant.share)
 
     def begin_fragments(self, clip: Parts) -> None:
         """What runs from now on runs per pixel, on triangles with these corners."""

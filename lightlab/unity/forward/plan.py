@@ -12,6 +12,7 @@ from lightlab.unity.shaderlab.syntax import Item
 from lightlab.unity.source import ShaderError, Where, unsupported
 
 MAX_PASSES = 256
+FULL_PASSES = 4  # More passes than this share the limits on tokens and work that these would have.
 MAX_REFERENCES = 16  # Fallback and UsePass, one through another.
 
 _DRAWN = ("always", "forwardbase", "forwardadd", "vertex", "shadowcaster")
@@ -51,6 +52,8 @@ class Plan:
         if _tag(subshader.tags, "forcenoshadowcasting") == "true":
             self.caster = None
         self.all_steps = self.steps + ([self.caster] if self.caster else [])
+        for step in self.all_steps:
+            step.variants.share = min(1, FULL_PASSES / len(self.all_steps))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Plan, (self.text, self._file, self.project)

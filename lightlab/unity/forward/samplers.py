@@ -82,12 +82,8 @@ class Image(Sampler):
     ) -> None:
         if isinstance(image, Texture):
             image = image.replace(tiling=(1, 1), offset=(0, 0))  # The shader applies these itself.
-        self._image, self._is_color, self._bounds, self._undecoded = (
-            image,
-            is_color,
-            bounds,
-            undecoded,
-        )
+        self._image, self._is_color = image, is_color
+        self._bounds, self._undecoded = bounds, undecoded
         pixels = image.image if isinstance(image, Texture) else image.faces[0]
         self._is_unit = pixels.dtype.kind == "u" or bool(0 <= pixels.min() <= pixels.max() <= 1)
         self.size = pixels.shape[1], pixels.shape[0]

@@ -35,14 +35,10 @@ class Surface:
     """One pass of a surface shader."""
 
     def __init__(self, engine: Engine, options: SurfaceOptions, mode: str) -> None:
-        self._engine, self._pragma, self._options, self._mode = (
-            engine,
-            options,
-            options.options,
-            mode,
-        )
+        self._engine, self._mode = engine, mode
+        self._pragma, self._options = options, options.options
         engine.flags["ll_noAmbient"] = "noambient" in self._options
-        engine.flags["ll_premultiplied"] = options.blend == "premul"
+        engine.flags["ll_premultiplied"] |= options.blend == "premul"
         self._code = engine.interpreter()
         self._attributes = dict(engine.world.attributes)
         self._custom: Data | None = None

@@ -51,6 +51,7 @@ class Variant(NamedTuple):
 
     program: Program
     defined: Collection[str]
+    share: float
 
 
 class Variants:
@@ -60,6 +61,7 @@ class Variants:
         self.where = codes[-1].where
         self.pragmas: dict[str, Pragma] = {}
         self.choices: list[tuple[str, ...]] = []  # One keyword of each is on; the first by default.
+        self.share = 1.0  # Of the limits on tokens and work.
         self._codes, self._project = codes, project
         self._variants: dict[frozenset[str], Variant] = {}
         self._programs: dict[tuple[Word, ...], Program] = {}
@@ -70,10 +72,8 @@ class Variants:
                 raise unsupported(code.where, "GLSLPROGRAM", "write it in Cg or HLSL")
             line, position = code.where.line, 0
             for match in _PRAGMA.finditer(code.text):
-                line, position = (
-                    line + code.text.count("\n", position, match.start()),
-                    match.start(),
-                )
+                line += code.text.count("\n", position, match.start())
+                position = match.start()
                 words = re.sub(r" ?: ?", ":", " ".join(re.findall(r"[\w.]+|:", match[2]))).split()
                 self._read(match[1].lower(), Pragma(words, Where(code.where.file, line)))
 
@@ -127,11 +127,11 @@ class Variants:
         key = frozenset(defines)
         if key not in self._variants:
             pieces = [(_upgraded(code.text), code.where) for code in self._codes]
-            words, defined = preprocess(pieces, macros(), key, self._project.include)
+            words, defined = preprocess(pieces, macros(), key, self._project.include, self.share)
             text = tuple(words)
             if text not in self._programs:
                 self._programs[text] = Program(parse(words, library().is_type))
-            self._variants[key] = Variant(self._programs[text], defined)
+            self._variants[key] = Variant(self._programs[text], defined, self.share)
         return self._variants[key]
 
 

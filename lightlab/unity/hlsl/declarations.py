@@ -14,7 +14,7 @@ from lightlab.unity.hlsl.program import Program
 from lightlab.unity.hlsl.types import Data, Problem, Type
 from lightlab.unity.source import Where
 
-MAX_WORK = 1_000_000  # Statements, expressions and their components, with loops unrolled.
+MAX_WORK = 500_000  # Statements, expressions and their components, with loops unrolled.
 MAX_SCALARS = 16_384  # In one array or structure.
 MAX_DEPTH = 128  # Of expressions, statements, calls and types inside each other.
 
@@ -40,14 +40,15 @@ class Host(Protocol):
 class Declarations:
     """Looks names up in the local scopes, then the program, then the library."""
 
-    def __init__(self, program: Program, library: Program, host: Host) -> None:
+    def __init__(self, program: Program, library: Program, host: Host, share: float = 1) -> None:
+        """The program may use this `share` of the limit on work."""
         self.program, self.library, self.host = program, library, host
         self.flow = Flow(self._initial, self.spend)
         self.scopes: list[dict[str, int | Type]] = []
         self.in_library = False
         self.where = Where("", 1)  # The last line reached outside the library.
         self.depth = 0
-        self._work = 0
+        self._work, self._most = 0, int(share * MAX_WORK)
         self._globals = {DISCARDED: zero(types.BOOL)}
         self._types: dict[int, Type] = {}
 
@@ -58,8 +59,8 @@ class Declarations:
     def spend(self, work: int) -> None:
         """Counts work against the limit."""
         self._work += work
-        if self._work > MAX_WORK:
-            raise Problem(f"with its loops unrolled the program takes over {MAX_WORK:,} steps")
+        if self._work > self._most:
+            raise Problem(f"with its loops unrolled the program takes over {self._most:,} steps")
 
     def descend(self) -> None:
         """Counts one level of nesting. The caller takes it off `depth` afterwards."""

@@ -25,8 +25,8 @@ MAX_OPEN_ITERATIONS = 256  # In a row, on a condition that differs from pixel to
 class Interpreter(Expressions):
     """Runs one stage of one program."""
 
-    def __init__(self, program: Program, library: Program, host: Host) -> None:
-        super().__init__(program, library, host)
+    def __init__(self, program: Program, library: Program, host: Host, share: float = 1) -> None:
+        super().__init__(program, library, host, share)
         self._calls: list[tuple[nodes.Function, int]] = []  # With the place of each result.
         self._loops = 0
 

@@ -1,5 +1,6 @@
 """The C preprocessor (pcpp), with HLSL's numbers, limits on its work and errors that stop it."""
 
+import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -9,13 +10,14 @@ from lightlab.unity.source import ShaderError, Where
 
 MAX_INCLUDE_DEPTH = 32
 MAX_MACRO_DEPTH = 64
-MAX_TOKENS = 500_000  # Read or made by macros, in one program.
+MAX_TOKENS = 200_000  # Read or made by macros, in one program.
 MAX_TOKEN_LENGTH = 1_024
 
 NUMBER = re.compile(
     r"0[xX][0-9a-fA-F]+[uUlL]*"
     r"|(?:[0-9]+(?:\.(?![xr]{1,4}\b)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?[fFhHuUlL]{0,2}"
 )
+_LONG_SHIFT = "in an #if, << needs a plain number below 100 after it"
 _NEED_ARGUMENTS = ("define", "undef", "if", "ifdef", "ifndef", "include")
 
 Word = tuple[str, Where]
@@ -27,10 +29,17 @@ _pcpp = optional.require("pcpp", "Loading a Unity shader")
 
 
 def preprocess(
-    pieces: Iterable[tuple[str, Where]], macros: Macros, defines: Iterable[str], find: Finder
+    pieces: Iterable[tuple[str, Where]],
+    macros: Macros,
+    defines: Iterable[str],
+    find: Finder,
+    share: float = 1,
 ) -> tuple[list[Word], Macros]:
-    """The words of some cleaned texts, and the macros in force after them."""
-    preprocessor = _Preprocessor(find)
+    """The words of some cleaned texts, and the macros in force after them.
+
+    The program may use this `share` of the limit on tokens.
+    """
+    preprocessor = _Preprocessor(find, int(share * MAX_TOKENS))
     preprocessor.macros = dict(macros)
     for name in defines:
         preprocessor.define(f"{name} 1")
@@ -49,13 +58,15 @@ def preprocess(
 
 
 class _Preprocessor(_pcpp.Preprocessor):  # type: ignore[name-defined, misc]
-    def __init__(self, find: Finder) -> None:
+    def __init__(self, find: Finder, most: int) -> None:
         super().__init__()
-        self.find = find
+        self.find, self.most = find, most
         self.where = Where("", 1)
         self.first_line = 1
         self.spent = 0
         self.macro_depth = 0
+        self._evaluator: Any = self.evaluator  # type: ignore[has-type]
+        self.evaluator = self._evaluate
         self.rewrite_paths: list[Any] = []
         self.expand_filemacro = self.auto_pragma_once_enabled = False
 
@@ -65,9 +76,16 @@ class _Preprocessor(_pcpp.Preprocessor):  # type: ignore[name-defined, misc]
 
     def spend(self, tokens: int) -> None:
         self.spent += tokens
-        if self.spent > MAX_TOKENS:
-            problem = f"includes and macros make the program over {MAX_TOKENS:,} tokens long"
+        if self.spent > self.most:
+            problem = f"includes and macros make the program over {self.most:,} tokens long"
             raise ShaderError(self.where, problem)
+
+    def _evaluate(self, tokens: list[Any], **options: Any) -> Any:
+        """pcpp shifts Python's integers, which have no largest size."""
+        text = "".join(token.value.strip() for token in tokens)
+        if re.search(r"<<(?!(\d\d?|\(\d\d?\))(?![\w*+\-/%]))", text):
+            raise ValueError(_LONG_SHIFT)
+        return self._evaluator(tokens, **options)
 
     def group_lines(self, text: str, file: str) -> Iterator[list[Any]]:
         """As pcpp's, which would split 1.5f into four tokens and take the f for a macro."""
@@ -96,10 +114,23 @@ class _Preprocessor(_pcpp.Preprocessor):  # type: ignore[name-defined, misc]
             if self.macro_depth == 1:
                 self.where = Where(self.where.file, self.linemacro or self.where.line)
             self.spend(len(tokens) + 4)
+            self._settle_defined(tokens)
         self.macro_depth += 1
         expanded: list[Any] = super().expand_macros(tokens, list(expanding_from))
         self.macro_depth -= 1
         return expanded
+
+    def _settle_defined(self, tokens: list[Any]) -> None:
+        """A macro may hold defined(NAME), and pcpp would expand the name."""
+        words = [index for index, token in enumerate(tokens) if token.value.strip()]
+        for k in reversed(range(len(words) - 3)):
+            if tokens[words[k]].value != "defined":
+                continue
+            texts = [tokens[index].value for index in words[k : k + 4]]
+            if texts[1::2] == ["(", ")"]:
+                answer = copy.copy(tokens[words[k]])
+                answer.type, answer.value = self.t_INTEGER, str(int(texts[2] in self.macros))
+                tokens[words[k] : words[k + 3] + 1] = [answer]
 
     def macro_expand_args(self, macro: Any, arguments: list[list[Any]]) -> list[Any]:
         self.spend(sum(len(arguments[index]) for _, index, _ in macro.patch))
@@ -139,6 +170,8 @@ class _Preprocessor(_pcpp.Preprocessor):  # type: ignore[name-defined, misc]
         raise ShaderError(self.where, f"#{directive.value} is not a supported directive")
 
     def on_error(self, file: str, line: int, message: str) -> None:
-        if message.startswith("Could not evaluate"):
+        if _LONG_SHIFT in message:
+            message = _LONG_SHIFT
+        elif message.startswith("Could not evaluate"):
             message = "this #if condition is not a whole-number expression"
         raise ShaderError(Where(file or self.where.file, line or self.where.line), message.strip())

@@ -207,13 +207,13 @@ def _setting(cursor: Cursor, block: Block) -> Code | None:
         role, code = _code(item)
         return code if role == "program" else None
     if item.text.lower() == "name":
-        block.name = cursor.take("a name in quotes", "string").text
+        block.name = cursor.take("a name in quotes", "string", "word").text
     elif item.text.lower() == "tags":
         tags = Cursor(cursor.take("{ after Tags", "brace"))
         while tags:
-            key = tags.take("a tag's name in quotes", "string")
+            key = tags.take("a tag's name in quotes", "string", "word")
             tags.take(f"= after {key}", "mark")
-            block.tags[key.text.strip().lower()] = tags.take("a value in quotes", "string")
+            block.tags[key.text.strip().lower()] = tags.take("a value in quotes", "string", "word")
             tags.accept("mark", ",")
     else:
         if item.text.lower() == "stencil":
