@@ -165,7 +165,9 @@ def _keywords(text: str, after_bracket: str) -> dict[str, Any]:
 def _listing() -> str:
     lines = ["Models:"]
     for name, model in _catalogue().items():
-        shown = ", ".join(f"{key}={stage.brief(value)}" for key, value in model.parameters.items())
+        shown = ", ".join(
+            f"{key}={arguments.brief(value)}" for key, value in model.parameters.items()
+        )
         lines += [f"  {name}({shown})" if shown else f"  {name}"]
         lines += [f"      {line}" for line in (model.__doc__ or "").splitlines()[:1]]
     return "\n".join([*lines, "", "Meshes:", f"  {', '.join(ll.meshes.__all__)}", ""])

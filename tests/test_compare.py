@@ -211,6 +211,6 @@ def test_khronos_neutral_keeps_its_promises():
 
 
 def test_aces_meets_the_academys_tone_curve():
-    # The 100-nit sRGB output transform shows 0.18 as 10.4 nits, 1 as 62 and 16 as white.
-    for scene_value, nits in ((0.18, 10.4), (1, 62), (16, 99)):
+    # OpenColorIO 2.6's ACES 1.0 output transform for 100-nit video, which the tone map is a fit to.
+    for scene_value, nits in ((0.18, 10.406), (1, 62.432), (4, 90.127), (16, 99.941)):
         assert_allclose(toned(0.6 * scene_value, "aces"), srgb(nits / 100)[0], atol=1)

@@ -59,7 +59,7 @@ class Fit:
         return material.replace(albedo=self.albedo)
 
     def __repr__(self) -> str:
-        lines = [f"{name} = {stage.brief(value)}" for name, value in self.parameters.items()]
+        lines = [f"{name} = {arguments.brief(value)}" for name, value in self.parameters.items()]
         lines.append(f"error {self.error:.3g}, from {self.initial_error:.3g} at the start")
         return "\n  ".join([self.message, *lines])
 

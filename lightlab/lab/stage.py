@@ -181,11 +181,9 @@ def labelled(subjects: Sequence[Any], labels: Sequence[str] | None = None) -> li
 
 
 def brief(value: Any) -> str:
-    """A parameter's value, as a label shows it."""
-    if isinstance(value, float | np.number):
-        return f"{value:.4g}"
-    if isinstance(value, tuple | list) or np.ndim(value) == 1:
-        return f"({', '.join(map(brief, value))})"
-    if callable(value):
-        return getattr(value, "__name__", type(value).__name__)
-    return str(value)
+    """`arguments.brief` for an item of a user's list: it may be NumPy's, and words go unquoted."""
+    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.size <= 4):
+        value = value.tolist()
+    if isinstance(value, str):
+        return value
+    return arguments.brief(tuple(value) if isinstance(value, list) else value)

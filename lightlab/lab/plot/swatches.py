@@ -157,7 +157,7 @@ def _irradiance(source: Any) -> tuple[data.Array, SH9]:
             "source must be the panorama, Environment or DirectionalLight that gives the exact "
             f"light, not {type(source).__name__}; pass that after it"
         )
-    pixels = panorama.radiance("source", source, None).astype(np.float32, copy=False)
+    pixels = panorama.radiance("source", source, None)
     own = SH9.from_environment(pixels)
     while len(pixels) > 256 and len(pixels) % 2 == 0:  # far finer than irradiance can tell
         pixels = (pixels[::2] + pixels[1::2]) / 2
