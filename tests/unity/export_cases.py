@@ -149,7 +149,7 @@ _STEPS = [
     lambda a, b, x, y: a * b + y,
     lambda a, b, x, y: -a / (2 + ll.saturate(x)),
     lambda a, b, x, y: x / (2 + abs(a)),
-    lambda a, b, x, y: ll.normalize(a + (0.1, 0.2, 0.3)),
+    lambda a, b, x, y: ll.normalize(a - (0.1, 0.2, 0.3)),
     lambda a, b, x, y: ll.reflect(a, b),
     lambda a, b, x, y: ll.lerp(a, b, x),
     lambda a, b, x, y: ll.lerp(x, a, b),
@@ -169,7 +169,7 @@ def random_model(seed):
     def formula(s, light, *, axis=(0.3, -0.8, 0.5), tint=(0.2, 0.6, 0.9), amount=0.4):
         random = np.random.default_rng(seed)
         vectors = [s.normal, s.to_eye, s.position, s.tangent, light.direction, light.half]
-        vectors += [axis, tint, s.albedo, s.view_up + (0.5, 0, -0.2)]
+        vectors += [axis, tint, s.albedo, s.view_up - (0.5, 0, -0.2)]
         numbers, total = [amount, light.n_dot_l, s.n_dot_v], 0
         for _ in range(14):
             a, b, x, y = (

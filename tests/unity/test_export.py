@@ -49,6 +49,10 @@ def test_a_colour_past_white_gets_an_intensity_and_a_negative_one_is_not_decoded
     assert '_EmissionIntensity ("Emission Intensity", Float) = 4' in written
 
 
+def test_a_grey_that_may_be_a_colour_gets_a_picker(text):
+    assert '_RimColor ("Rim Color", Color) = (0, 0, 0, 1)' in text(ll.models.mtoon)
+
+
 def test_the_code_reads_as_it_was_written(text):
     def soften(x):
         result = x * 0.5 + 0.5
@@ -202,7 +206,6 @@ def test_a_long_formula_is_broken_into_lines(text):
     ("material", "options", "words"),
     [
         (ll.Material(tessellation=ll.Tessellation(factor=2)), {}, "tessellation"),
-        (ll.Material(shading="vertex"), {"pipeline": "urp"}, 'shading="vertex" for URP'),
         (ll.Material(shading="vertex", normal=BUMPS), {}, "normal="),
         ([ll.Material(), ll.Material(alpha=0.5)], {}, r"queues \[2000, 3000\]"),
         ([ll.models.lambert] * 4, {"pipeline": "urp"}, "4 materials"),

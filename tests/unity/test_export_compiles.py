@@ -57,17 +57,21 @@ def exported(name, folder, pipeline):
 
 
 @pytest.mark.parametrize("pipeline", KEYWORDS)
-def test_a_textured_material_compiles_and_a_broken_one_does_not(pipeline, complaints, tmp_path):
+def test_a_textured_material_compiles(pipeline, complaints, tmp_path):
+    assert complaints(exported("textures", tmp_path, pipeline), pipeline) == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pipeline", KEYWORDS)
+def test_the_compiler_finds_a_fault(pipeline, complaints, tmp_path):
     text = exported("textures", tmp_path, pipeline)
-    assert complaints(text, pipeline) == ""
     assert "missing" in complaints(text.replace("light.color =", "light.missing ="), pipeline)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("name", "pipeline"),
-    [(n, p) for n in CASES for p in KEYWORDS if p == "builtin" or not n.startswith("per_vertex")],
-)
+@pytest.mark.filterwarnings("ignore:.*URP shades further lights")
+@pytest.mark.parametrize("pipeline", KEYWORDS)
+@pytest.mark.parametrize("name", CASES)
 def test_every_case_compiles(name, pipeline, complaints, tmp_path):
     every_keyword = name in ("two_tone", "textures")
     assert complaints(exported(name, tmp_path, pipeline), pipeline, every_keyword) == ""

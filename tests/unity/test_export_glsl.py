@@ -104,7 +104,7 @@ def assert_same(gl, model):
 
 
 OWN = {"awkward": awkward, "handed": handed, "two_tone": two_tone, "rude": rude_model()}
-QUICK = ("ggx", "ramp", "awkward", "rude")
+QUICK = ("ggx", "awkward", "rude")
 
 
 @pytest.mark.parametrize(
@@ -146,6 +146,7 @@ def test_uniforms_follow_their_values(gl):
     assert mismatch(drawn, by_lightlab(ll.models.phong)) > 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["awkward", "disney", "rude"])
 def test_it_is_glsl_es_too(need_tool, tmp_path, name):
     text = ll.to_glsl((CATALOGUE | OWN)[name], uniforms=True)

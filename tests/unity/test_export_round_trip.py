@@ -18,6 +18,7 @@ from export_cases import (
 )
 
 import lightlab as ll
+from lightlab.shading.trace import active
 
 BALL, QUAD = ll.meshes.sphere(), ll.meshes.plane()
 SUN = ll.DirectionalLight((1, 1.3, 1), color=0.5, shadows=True, shadow_size=128)
@@ -33,7 +34,7 @@ SCENERY = [
 ]
 CASES = MATERIALS | {"rude": ll.Material(rude_model())}
 CASES |= {name: ll.Material(model, albedo=(0.8, 0.5, 0.3)) for name, model in CATALOGUE.items()}
-QUICK = ("handed", "awkward", "textures", "cutout", "per_vertex", "passes", "rude")
+QUICK = ("awkward", "cutout", "per_vertex")
 
 
 def draw(material, *before, mesh=BALL, place=PLACE, casts=True, **changes):
@@ -80,6 +81,21 @@ def test_a_urp_shader_draws_the_same_picture(name, tmp_path):
     assert mismatch(*(draw(m, lights=[SUN, FILL], casts=False) for m in both)) < 0.003
 
 
+@pytest.mark.parametrize("name", each(["per_vertex", "per_vertex_sides"]))
+def test_urp_shades_its_main_light_per_vertex(name, tmp_path):
+    with pytest.warns(UserWarning, match="further lights"):
+        shader = through_urp(MATERIALS[name], tmp_path)
+    view = {"mesh": ll.meshes.sphere(segments=8), "casts": False}
+
+    def share_of_fill(with_it, without):
+        pictures = draw(with_it, lights=[SUN, FILL], **view), draw(without, lights=[SUN], **view)
+        return (pictures[0] - pictures[1])[..., :3]
+
+    sun_alone, smooth = shader(_FillColor=(0, 0, 0)), MATERIALS[name].replace(shading="pixel")
+    assert mismatch(*(draw(m, lights=[SUN], **view) for m in (sun_alone, MATERIALS[name]))) < 0.003
+    assert mismatch(share_of_fill(shader, sun_alone), share_of_fill(smooth, smooth)) < 0.003
+
+
 def test_a_urp_shader_casts_the_shadow_of_what_it_draws(tmp_path):
     material = MATERIALS["inside"].replace(displace=0.1)
     lights = [SUN.replace(shadow_size=1024), FILL]
@@ -89,7 +105,7 @@ def test_a_urp_shader_casts_the_shadow_of_what_it_draws(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "seed", [pytest.param(seed, marks=[pytest.mark.slow] * (seed > 3)) for seed in range(40)]
+    "seed", [pytest.param(seed, marks=[pytest.mark.slow] * (seed > 1)) for seed in range(40)]
 )
 def test_any_formula_over_vectors_survives_the_mirror(seed, again):
     material = ll.Material(random_model(seed))
@@ -200,6 +216,26 @@ def test_what_is_exact_for_a_sun_alone_says_so(material, words, again, tmp_path)
         shader = again(material)
     assert words in (tmp_path / "Case.shader").read_text()
     assert mismatch(draw(shader, lights=[SUN]), draw(material, lights=[SUN])) < 0.003
+
+
+def test_an_outline_is_a_second_pass(again):
+    outlined = [ll.Material(ll.models.toon), ll.effects.outline(0.05)]
+    with pytest.warns(UserWarning, match="gaps at hard edges"):
+        shader = again(outlined)
+    assert mismatch(draw(shader, casts=False), draw(outlined, casts=False)) < 0.003
+
+
+def test_an_effects_named_setting_is_a_property(again):
+    def spot(center):
+        def glow(s):
+            first, second = (active().uniform(center, "center") for _ in range(2))
+            return ll.saturate(ll.dot(s.position - first, s.position - second))
+
+        return ll.Material(None, emission=glow)
+
+    shader = again(spot((0.2, 0, 1)))
+    assert list(shader.parameters) == ["_Center"]
+    assert mismatch(draw(shader(_Center=(0.3, 0.1, 1))), draw(spot((-0.3, 0.1, 1)))) < 0.003
 
 
 def test_an_effect_that_reads_the_objects_matrix(again):

@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from lightlab.base import arguments
 from lightlab.base.saving import PathLike
@@ -60,7 +60,7 @@ def export(
     return target
 
 
-def _materials(given: object) -> list[Material]:
+def _materials(given: Any) -> list[Material]:
     items = given if isinstance(given, list | tuple) and given else [given]
     for item in items:
         if not isinstance(item, Model | Material):

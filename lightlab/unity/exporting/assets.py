@@ -102,7 +102,7 @@ def _pixels(picture: Picture, gamma: bool) -> tuple[NDArray[Any], bool]:
     return _whole(values, np.uint16), False
 
 
-def _fractions(pixels: NDArray[Any]) -> NDArray[np.float32]:
+def _fractions(pixels: NDArray[Any]) -> NDArray[Any]:
     rgba = mipmaps.to_rgba(pixels, decode=False)
     return rgba.astype(np.float32) / (65535 if rgba.dtype.kind == "u" else 1)
 

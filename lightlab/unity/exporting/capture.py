@@ -37,7 +37,6 @@ class Captured(NamedTuple):
     """The roles are "direct", "indirect", and the fields of a material's `Inputs`."""
 
     graphs: Graphs
-    knobs: list[Knob]  # in the order of their declarations; some may be unused
     summary: str  # the model, and which of its parameters cannot be changed any more
 
 
@@ -63,7 +62,8 @@ def capture(material: Material, gamma: bool) -> Captured:
         if model:
             with model_trace:
                 for name, value in model.parameters.items():
-                    traced = model.declared[name].traced(name, value, model_trace)
+                    declared = model.declared[name]
+                    traced = declared.traced(name, _for_picker(declared, value), model_trace)
                     given |= {name: traced} if isinstance(traced, Value) else {}
                 roots["direct"] = model(S, LIGHT, **given)
                 roots["indirect"] = model.ambient(S, AMBIENT, **given)
@@ -71,11 +71,12 @@ def capture(material: Material, gamma: bool) -> Captured:
     owners = {name: getattr(material, name) for name in _INPUTS} | dict(material.parameters)
     loose = _Loosener({trace.index: trace for trace in (material_trace, model_trace)})
     for value in walk(roots.values()):
-        if value.op == "uniform" and value.attr[0] == material_trace.index:
-            name = material_trace.names.get(value.attr[1], "")
-            if name in _INPUTS and not callable(getattr(material, name)):
-                loose.keep(value, name, _INPUTS[name])
-    fixed = {}
+        is_own = value.op == "uniform" and value.attr[0] == material_trace.index
+        if is_own and (label := material_trace.names.get(value.attr[1])):
+            plain = _INPUTS["albedo" if "color" in label else "normal"]  # an effect's setting
+            is_input = label in _INPUTS and not callable(getattr(material, label))
+            loose.keep(value, label, _INPUTS[label] if is_input else plain)
+    fixed: dict[str, Any] = {}
     for name, setting in material.parameters.items():
         declared = material.declared[name]
         if name not in given:
@@ -93,7 +94,13 @@ def capture(material: Material, gamma: bool) -> Captured:
     graphs = graphs.rewritten(loose.rule)
     for picture in graphs.attributes("texture", "ramp"):
         picture.name = _owner(picture, owners) or variables.name_of(picture.source) or picture.name
-    return Captured(_sharing_alpha(graphs), list(loose.knobs.values()), _summary(model, fixed))
+    return Captured(_sharing_alpha(graphs), _summary(model, fixed))
+
+
+def _for_picker(declared: Parameter, value: Any) -> Any:
+    """A grey that may be any colour up to white is exported as a colour."""
+    is_grey = declared.color and isinstance(value, int | float) and (declared.high or 1) <= 1
+    return (value,) * 3 if is_grey else value
 
 
 def _summary(model: Model | None, fixed: Mapping[str, Any]) -> str:
@@ -101,9 +108,8 @@ def _summary(model: Model | None, fixed: Mapping[str, Any]) -> str:
         return "Unlit."
     about = (model.__doc__ or "").strip().partition("\n\n")[0][:400]
     settings = ", ".join(f"{name}={describe(value)}" for name, value in fixed.items())
-    return (
-        model.name + ((about and f": {about}") or ".") + (settings and f" Built with {settings}.")
-    )
+    summary = f"{model.name}: {about}" if about else f"{model.name}."
+    return f"{summary} Built with {settings}." if settings else summary
 
 
 def _owner(picture: Picture, owners: Mapping[str, Any]) -> str | None:
@@ -120,10 +126,14 @@ class _Loosener:
     def __init__(self, traces: Mapping[int, Trace]) -> None:
         self._traces = traces
         self._pictures: dict[tuple[int, int], Picture] = {}
-        self.knobs: dict[int, Knob] = {}
+        self._knobs: dict[int, Knob] = {}
+        self._alike: dict[tuple[Any, ...], Knob] = {}
 
     def keep(self, uniform: Value, name: str, declared: Parameter) -> None:
-        self.knobs[uniform.serial] = Knob(name, self._numbers(uniform), declared)
+        """A setting that is read twice is still one knob."""
+        knob = Knob(name, self._numbers(uniform), declared)
+        key = uniform.attr[0], name, knob.numbers
+        self._knobs[uniform.serial] = self._alike.setdefault(key, knob)
 
     def _numbers(self, uniform: Value) -> tuple[float, ...]:
         bank, start = uniform.attr
@@ -135,7 +145,7 @@ class _Loosener:
         if value.op == "uniform" and value.attr[0] == OBJECT:
             return symbol(OBJECT_ROWS[value.attr[1] // 4], 4)
         if value.op == "uniform":
-            knob = self.knobs.get(value.serial)
+            knob = self._knobs.get(value.serial)
             return node("knob", (), value.width, knob) if knob else lift(self._numbers(value))
         if value.op == "sh9":
             return self._polynomial(value)

@@ -6,9 +6,9 @@ from lightlab.scene.render_state import QUEUES, RenderState, Stencil, both
 
 _SPELLINGS = {
     word.lower(): word
-    for word in """LEqual GEqual NotEqual IncrSat DecrSat IncrWrap DecrWrap DstColor SrcColor SrcAlpha
-    DstAlpha OneMinusDstColor OneMinusSrcColor OneMinusDstAlpha OneMinusSrcAlpha SrcAlphaSaturate
-    RevSub AlphaTest""".split()  # noqa: SIM905
+    for word in """LEqual GEqual NotEqual IncrSat DecrSat IncrWrap DecrWrap DstColor SrcColor
+    SrcAlpha DstAlpha OneMinusDstColor OneMinusSrcColor OneMinusDstAlpha OneMinusSrcAlpha
+    SrcAlphaSaturate RevSub AlphaTest""".split()  # noqa: SIM905
 }
 _STENCIL_WORDS = {"compare": "Comp", "on_pass": "Pass", "on_fail": "Fail", "on_depth_fail": "ZFail"}
 _STENCIL_NUMBERS = {"ref": "Ref", "read_mask": "ReadMask", "write_mask": "WriteMask"}

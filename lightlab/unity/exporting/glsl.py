@@ -48,7 +48,7 @@ _ALWAYS = {
     "indirect": ("s.normal", "s.to_eye", "s.albedo"),
 }
 _COMMENTS = {
-    "direct": "The colour that one light adds. Directions are unit, and point away from the surface.",
+    "direct": "The colour that one light adds. Directions are unit and leave the surface.",
     "indirect": "What is added once, whatever the lights.",
 }
 _AMBIENT = {
@@ -84,9 +84,10 @@ def to_glsl(
     functions = {"direct": name, "indirect": f"{name}_indirect"}
     taken += functions.values()
     scope = names.Scope(taken)
-    knobs = [knob for knob in captured.knobs if knob in graphs.attributes("knob")]
-    pictures = graphs.attributes("texture", "ramp")
-    spellings |= {item: scope.claim(names.variable(item.name)) for item in (*knobs, *pictures)}
+    items = graphs.items(list(model.parameters))
+    spellings |= {item: scope.claim(names.variable(item.name)) for item in items}
+    knobs = [item for item in items if isinstance(item, Knob)]
+    pictures = [item for item in items if isinstance(item, Picture)]
 
     printer = Printer(GLSL, spellings, taken)
     bodies = [_function(printer, graphs, role, functions[role]) for role in roles]

@@ -1,6 +1,6 @@
 """What is exported: graphs with their variables' names, over parameters and images."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -20,12 +20,12 @@ class Knob:
     name: str
     numbers: tuple[float, ...]
     declared: Parameter
-    is_spatial: bool = False  # a point or a direction, and so not a colour
+    axes: str | None = None  # of a point or a direction: "ours" or "unity"
 
     @property
     def is_color(self) -> bool:
         """Whether a colour picker suits it."""
-        plain = self.declared.kind != "vector" and not self.is_spatial
+        plain = self.declared.kind != "vector" and not self.axes
         return plain and len(self.numbers) == 3 and min(self.numbers) >= 0
 
     @property
@@ -62,6 +62,11 @@ class Graphs(NamedTuple):
     def attributes(self, *ops: str) -> list[Any]:
         """What the nodes of the given operations refer to, each once."""
         return attributes(self.roots.values(), *ops)
+
+    def items(self, order: Sequence[str]) -> list[Knob | Picture]:
+        """The knobs and pictures that are used, starting with those named in `order`."""
+        used = self.attributes("knob", "texture", "ramp")
+        return sorted(used, key=lambda item: [*order, item.name].index(item.name))
 
 
 def attributes(roots: Iterable[Value], *ops: str) -> list[Any]:

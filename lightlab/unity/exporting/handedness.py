@@ -28,7 +28,7 @@ def left_handed(graphs: Graphs) -> Graphs:
     flipped = {arg.attr for op, arg in users if arg.op == "knob" and op == "flip"}
     turned = flipped - {arg.attr for op, arg in users if arg.op == "knob" and op != "flip"}
     for knob in flipped:
-        knob.is_spatial = True
+        knob.axes = "unity" if knob in turned else "ours"
     for knob in turned:
         knob.numbers = (0 - knob.numbers[0], *knob.numbers[1:])
 

@@ -18,25 +18,33 @@ MAX_INTERPOLATORS = 15  # of shader model 3.5
 
 # The templates' own names. Those in the first group get a number in a second material.
 _NUMBERED = """Surface Attributes Varyings get_surface vertex_surface shade_vertex vert direct_light
-    indirect_light final_color material_albedo material_emission material_alpha material_clip
-    material_normal material_normal_map material_displace""".split()  # noqa: SIM905
+    further_light indirect_light final_color material_albedo material_emission material_alpha
+    material_clip material_normal material_normal_map material_displace""".split()  # noqa: SIM905
 TAKEN = (*_NUMBERED, "s", "light", "o", "y_down", "ambient_diffuse", "ambient_glossy")
 
 _SPELLINGS = {
-    **{f"{kind._name}.{name}": f"{kind._name}.{name}" for kind in (Surface, Light) for name in vars(kind)},
+    **{f"s.{name}": f"s.{name}" for name in vars(Surface)},
+    **{f"light.{name}": f"light.{name}" for name in vars(Light)},
     **{row: f"UNITY_MATRIX_M[{index}]" for index, row in enumerate(OBJECT_ROWS)},
-    LIT.attr: "lit",
+    LIT.attr: "rgb",
 }  # fmt: skip
 # The flag for each symbol that has none of its own name, and the flags that a flag needs.
 _FLAGS = {
     "bitangent": "tangent", "view_right": "view", "view_up": "view", "view_back": "view",
     "unshadowed_color": "shadow",
 }  # fmt: skip
-_NEEDS = {"tangent": "normal", "screen_uv": "pixel", "pixel": "y_down", "pixel_size": "depth"}
+_NEEDS = {
+    "tangent": "mesh_tangent",
+    "mesh_tangent": "normal",
+    "screen_uv": "pixel",
+    "pixel": "y_down",
+    "pixel_size": "depth",
+}
 _FUNCTIONS = {
     "direct": ("direct_light(Surface s, LightSample light)", "The colour that one light adds."),
+    "further": ("further_light(Surface s, LightSample light)", "The same, wholly per pixel."),
     "indirect": ("indirect_light(Surface s)", "What is added once, whatever the lights."),
-    "final": ("final_color(Surface s, float3 lit)", "What becomes of the sum of all the light."),
+    "final": ("final_color(Surface s, float3 rgb)", "What becomes of the sum of all the light."),
 }
 _INPUTS = ("normal_map", "normal", "albedo", "emission", "alpha", "clip", "displace")
 _LONGEST_INLINE = 64
@@ -48,9 +56,9 @@ class Layer:
     def __init__(self, material: Material, number: int, pipeline: str, gamma: bool) -> None:
         self.material, self.state, self.pipeline = material, material.render_state, pipeline
         self._suffix = f"_{number}" if number > 1 else ""
-        _check_supported(material, pipeline)
+        _check_supported(material)
         self._captured = capture(material, gamma)
-        self.graphs, self.is_additive = staged(self._captured.graphs, material)
+        self.graphs, self.is_additive = staged(self._captured.graphs, material, pipeline)
         roots = self.graphs.roots
         self._carried = {
             role.removeprefix(CARRIED): root
@@ -62,9 +70,7 @@ class Layer:
 
     def items(self) -> list[Knob | Picture]:
         """What becomes a property: the material's inputs, then the parameters in their order."""
-        used = self.graphs.attributes("knob", "texture", "ramp")
-        order = ["albedo", *self.material.parameters, *_INPUTS]
-        return sorted(used, key=lambda item: (order + [item.name]).index(item.name))
+        return self.graphs.items(["albedo", *self.material.parameters, *_INPUTS])
 
     def spellings(self) -> dict[Any, str]:
         """How its symbols are written."""
@@ -84,7 +90,7 @@ class Layer:
             "screen_uv": is_urp and "reflection" in ops,
             "own_normal": "normal" in roots,
             "turned_tangent": "tangent" in later and bool({"normal", "normal_map"} & roots.keys()),
-            "tangent": "normal_map" in roots,
+            "mesh_tangent": "normal_map" in roots,
             "normal": is_urp or "normal" in roots,
             "flat": shading == "flat",
             "to_eye": shading == "flat",
@@ -120,6 +126,7 @@ class Layer:
             "state": commands.commands(self.state),
             "added_state": commands.commands(self.added_state or self.state),
             "cull": commands.commands(RenderState(cull=self.state.cull)),
+            "further": "further_light" if "further" in self.flags else "direct_light",
             "light_mode": light_mode,
             "pass_name": ("Forward" if "lit" in self.flags else "Unlit") + self._suffix,
             "suffix": self._suffix,
@@ -174,10 +181,11 @@ class Layer:
                 lines = ["{", *(f"    {part}" for line in lines for part in line.splitlines()), "}"]
             return {"fields": fields, "carried": "\n".join(lines), "shade_vertex": ""}
         is_lit = "lit" in self.flags
+        light = "get_light(GetMainLight())" if "urp" in self.flags else "unshadowed_light(o.world)"
         return {
             "fields": f"// Computed per vertex:\n{fields}",
             "carried": "\n".join(f"s.{field} = i.{field};" for field in self._carried),
-            "vertex_light": "unshadowed_light(o.world), " * is_lit + "o",
+            "vertex_light": f"{light}, o" if is_lit else "o",
             "shade_vertex": layout.function(
                 f"void shade_vertex(Surface s, {'LightSample light, ' * is_lit}inout Varyings o)",
                 statements + [f"o.{field} = {result};" for field, result in pairs],
@@ -194,8 +202,9 @@ class Layer:
         return layout.fill("common", "surface", flags, **values | {"times_side": "", "carried": ""})
 
     def _varyings(self, printer: Printer) -> str:
-        optional = {"object_position": 3, "tangent": 4, "uv": 2, "color": 4}
+        optional = {"object_position": 3, "uv": 2, "color": 4}
         widths = {"world": 3, "normal": 3} | {k: v for k, v in optional.items() if k in self.flags}
+        widths |= {"tangent": 4} if "mesh_tangent" in self.flags else {}
         if "per_vertex" in self.flags:
             widths |= {field: root.width for field, root in self._carried.items()}
         lines = [f"{printer.dialect.type(n)} {k} : TEXCOORD{{}};" for k, n in widths.items()]
@@ -224,8 +233,8 @@ def _with_needs(flags: set[str]) -> set[str]:
     return flags
 
 
-def _check_supported(material: Material, pipeline: str) -> None:
-    if material.tessellation:
+def _check_supported(material: Material) -> None:
+    if material.tessellation and material.tessellation.factor != 1:
         raise ValueError(
             "cannot export tessellation. Export material.replace(tessellation=None), and give it "
             "a finer mesh."
@@ -233,9 +242,4 @@ def _check_supported(material: Material, pipeline: str) -> None:
     if material.shading == "vertex" and material.normal is not None:
         raise ValueError(
             'cannot export shading="vertex" together with normal=. Use shading="pixel".'
-        )
-    if material.shading == "vertex" and material.model and pipeline == "urp":
-        raise ValueError(
-            'cannot export shading="vertex" for URP, which loops over its lights per pixel. Use '
-            'shading="pixel" or pipeline="builtin".'
         )

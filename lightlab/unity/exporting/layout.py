@@ -48,7 +48,7 @@ def fill(file: str, section: str, flags: Collection[str], **values: str) -> str:
     """The part of a template under `@section name`.
 
     Lines between `@if test`, `@else` and `@end`, and single lines after `@test:`, depend on the
-    `flags`. A test is `flag`, `!flag`, or several with `|` between them. `$name` is one of `values`.
+    `flags`. A test is `flag`, `!flag`, or several with `|` between them. `$name` is a value.
     """
     text = (
         resource(f"templates/{file}.txt")

@@ -176,6 +176,10 @@ def _idiom(value: Value) -> Value:
             is_bounce = cosine.op == "dot" and cosine.args[0] is ray and cosine.args[1] is normal
             if is_bounce and is_constant(two, 2):
                 return node("reflect", (ray, normal), value.width)
+        case Value(op="add" | "sub", args=(a, Value(op="neg", args=(b,)))):
+            return a - b if value.op == "add" else a + b
+        case Value(op="mul", args=(a, b)) if b.width == 1 and is_constant(b, math.pi / 180):
+            return unary("radians", a)
         case Value(op="eq", args=(a, b)) if is_constant(b, math.inf):
             return a > b
         case Value(op="ne", args=(a, b)) if a is b:  # which compilers take to be false

@@ -24,8 +24,8 @@ _KEYWORDS = frozenset(
     volatile while writeonly
     abs acos all any asfloat asin asuint atan atan2 ceil clamp clip cos cross dFdx dFdy ddx ddx_fine
     ddy ddy_fine dot exp exp2 f16tof32 f32tof16 floor fmod frac fract fwidth inversesqrt isnan
-    length lerp log log2 max min mix mod mul normalize pow rcp reflect round roundEven rsqrt
-    saturate sign sin smoothstep sqrt step tan trunc""".split()  # noqa: SIM905
+    length lerp log log2 max min mix mod mul normalize pow radians rcp reflect round roundEven
+    rsqrt saturate sign sin smoothstep sqrt step tan trunc""".split()  # noqa: SIM905
 )
 _TYPES = re.compile(
     r"(bool|u?int|dword|half|fixed|real|float|double|min\d+(float|u?int)|[bdfhiu]?vec|d?mat)"
@@ -44,7 +44,7 @@ _UNITY_GLOBALS = re.compile(
     r"(Range)?|ShadowData|Matrix0|Splits(Far|Near))|Shadow(Bias|Coord\d?|Offsets)|ScaleBias(Rt)?"
     r"|SubtractiveShadowColor|AlphaToMaskAvailable|AmbientOcclusionParam|DrawObjectPassData"
     r"|FrustumPlanes|GlobalMipBias|SelectionID|(Prev|NonJittered)?(View|Proj|ViewProj)Matrix"
-    r"|Object2World|World2Object|WorldToCamera|[A-Z0-9]{2,})"
+    r"|Object2World|World2Object|WorldToCamera|Surface|[A-Z]{5,})"
 )
 # ShaderLab looks for these anywhere in a file.
 _FENCE = re.compile(r"(?i)(END(?=CG|HLSL|GLSL)|(?:CG|HLSL|GLSL)(?=PROGRAM|INCLUDE))")

@@ -23,14 +23,14 @@ _FUNCTIONS = frozenset([
     *_COMPONENTWISE, "abs", "sign", "sqrt", "floor", "ceil", "trunc", "round", "frac", "saturate",
     "exp", "exp2", "log", "log2", "sin", "cos", "tan", "asin", "acos", "atan", "isnan", "dot",
     "cross", "length", "reflect", "ddx", "ddy", "fwidth", "ambient", "reflection", "texture",
-    "ramp", "tiled", "unpack_normal",
+    "ramp", "radians", "tiled", "unpack_normal",
 ])  # fmt: skip
 _NOUNS = {
     "add": "sum", "sub": "difference", "mul": "product", "div": "ratio", "pow": "power",
     "dot": "projection", "length": "size", "cross": "across", "texture": "texel", "ramp": "shade",
     "ambient": "ambient", "reflection": "reflected", "reflect": "bounce", "where": "choice",
     "lerp": "blend", "fwidth": "width", "flip": "flipped", "saturate": "clamped",
-    "safe_normalize": "direction", "square": "squared",
+    "safe_normalize": "direction", "square": "squared", "radians": "angle",
 }  # fmt: skip
 _LONGEST_EXPRESSION = 28  # operations and operands; a longer one gets a variable
 
@@ -141,7 +141,7 @@ class Printer:
             left, right = map(self._number, args)
             return _Text(f"{left.within(binding)} {sign} {right.within(binding + 1)}", binding)
         if op in _COMPARISONS:
-            backward = args[1].varies and not args[0].varies
+            backward = args[0].op == "const" or args[1].varies > args[0].varies
             a, b = (self._number(arg).within(_SUM) for arg in (args[::-1] if backward else args))
             return _Text(f"{a} {_COMPARISONS[op][backward]} {b}", _COMPARISON)
         if op in _CONNECTIVES:

@@ -40,6 +40,8 @@ class Properties:
         else:
             value = _vector((*item.numbers, 0, 0)[:4])
             self.spellings[item] = self._uniform(item.name, len(item.numbers), "Vector", value)
+            if item.axes == "ours":
+                self.lines[-1] += "  // x is the opposite of Unity's"
 
     def _color(self, knob: Knob) -> None:
         """Past white, Unity's decoding depends on who set the colour. A factor is not decoded."""

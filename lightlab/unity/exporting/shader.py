@@ -1,7 +1,7 @@
 """The text of a .shader file."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lightlab.scene.material import Material
 from lightlab.scene.render_state import LAST_OPAQUE_QUEUE
@@ -45,7 +45,7 @@ def write_shader(materials: Sequence[Material], name: str, pipeline: str, gamma:
         )
     layers = [Layer(item, number, pipeline, gamma) for number, item in enumerate(materials, 1)]
     properties = Properties(pipeline, gamma)
-    spellings = {}
+    spellings: dict[Any, str] = {}
     for layer in layers:
         spellings |= layer.spellings()
         for item in layer.items():
@@ -108,6 +108,10 @@ def _differences(layer: Layer) -> Iterator[str]:
             'With shading="flat", each face has one normal, but the eye and nearby lights are '
             "seen from each pixel and not from the face's centre."
         )
+    if "further" in layer.flags:
+        yield 'With shading="vertex", URP shades further lights and reflections per pixel.'
+    if layer.material.tessellation and "displace" in layer.flags:
+        yield "Displacement will open gaps at hard edges: give it a mesh with smooth normals."
     if layer.pipeline == "builtin" and "lit" in layer.flags and layer.state.color_mask:
         if not layer.added_state:
             yield (

@@ -1,4 +1,4 @@
-"""Shapes a material's graphs for the stages of a GPU: what runs per vertex, per pixel, per light."""
+"""Shapes a material's graphs for a GPU: what runs per vertex, per pixel and per light."""
 
 import dataclasses
 from collections.abc import Callable, Iterable, Sequence
@@ -36,7 +36,7 @@ class Staged(NamedTuple):
     is_additive: bool
 
 
-def staged(graphs: Graphs, material: Material) -> Staged:
+def staged(graphs: Graphs, material: Material, pipeline: str) -> Staged:
     """A captured material in Unity's axes, with only the roles that show in the picture."""
     _check_inputs(graphs)
     roots = dict(graphs.roots)
@@ -53,8 +53,12 @@ def staged(graphs: Graphs, material: Material) -> Staged:
         graphs = _changed(graphs, ["displace"], _without_pixels)
     is_additive = "final" not in roots or _degree(roots["final"]) <= 1
     if material.shading == "vertex":
+        per_pixel = ["texture", "ramp", "ddx", "ddy"]
+        if pipeline == "urp" and "direct" in roots:  # it finds lights and probes by the pixel
+            graphs.roots["further"] = graphs.roots["direct"]
+            per_pixel.append("reflection")
         graphs = left_handed(_from_the_mesh(graphs, material.render_state.cull))
-        graphs = _carrying(graphs, _COLORS, _last_per_vertex(graphs))
+        graphs = _carrying(graphs, _COLORS, _last_per_vertex(graphs, per_pixel))
     else:
         graphs = left_handed(graphs)
         graphs = _carrying(graphs, ("direct", "indirect"), _lookups_for_all_lights(graphs))
@@ -142,12 +146,15 @@ def _from_the_mesh(graphs: Graphs, cull: str) -> Graphs:
     return back
 
 
-def _last_per_vertex(graphs: Graphs) -> list[Value]:
+def _last_per_vertex(graphs: Graphs, per_pixel: Sequence[str]) -> list[Value]:
     """The values to interpolate: as `Material` has it, all that needs no lookup and no pixel."""
     roots = [root for role, root in graphs.roots.items() if role in _COLORS]
-    order, late = walk(roots), set()
+    order, late, linear = walk(roots), set(), set()
     for value in order:
-        is_source = value.op in ("texture", "ramp", "ddx", "ddy") or value.attr in _PER_PIXEL
+        is_moved = value.op in ("tiled", "swizzle", "flip") and value.args[0].serial in linear
+        if is_moved or value.attr in _LINEAR_IN_TRIANGLE:  # the pixel has these already
+            linear.add(value.serial)
+        is_source = value.op in per_pixel or value.attr in _PER_PIXEL
         if is_source or any(arg.serial in late for arg in value.args):
             late.add(value.serial)
     wanted = {root.serial for root in roots}
@@ -156,7 +163,7 @@ def _last_per_vertex(graphs: Graphs) -> list[Value]:
         if value.serial in wanted and value.varies:
             if value.serial in late or value.boolean:  # a truth value cannot be interpolated
                 wanted.update(arg.serial for arg in value.args)
-            elif value.attr not in _LINEAR_IN_TRIANGLE:
+            elif value.serial not in linear:
                 found.append(value)
     return found[::-1]
 

@@ -8,6 +8,7 @@
 #endif
 
 struct Light { float3 direction; float3 color; float distanceAttenuation; float shadowAttenuation; };
+Light GetMainLight() { return (Light)0; }
 Light GetMainLight(float4 shadowCoord, float3 position, float4 mask) { return (Light)0; }
 Light GetAdditionalLight(uint index, float3 position, float4 mask) { return (Light)0; }
 int GetAdditionalLightsCount() { return 0; }

@@ -31,6 +31,8 @@ Light GetMainLight(float4 shadowCoord, float3 position, float4 mask) {
     return light;
 }
 
+Light GetMainLight() { return GetMainLight(0, 0, 0); }
+
 Light GetAdditionalLight(uint index, float3 position, float4 mask) {
     Light light = { normalize(_FillDirection), 2 * _FillColor, 0.5, 1 };
     return light;
