@@ -150,6 +150,7 @@ def test_an_interrupted_sweep_makes_only_what_is_missing(tmp_path, monkeypatch):
     assert len(list(tmp_path.iterdir())) == 12
 
 
+@pytest.mark.plain_build
 def test_a_folder_sweep_holds_few_frames_at_once(tmp_path):
     scene, threads = ll.Scene(), ll.info().threads
     ll.sweep(scene, time=[0], size=4, folder=tmp_path / "first")

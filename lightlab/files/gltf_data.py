@@ -86,7 +86,7 @@ class Document:
         """A (count, width) array. Normalized integers become floats."""
         accessor = self.item("accessors", index)
         shape = accessor["count"], _WIDTHS[accessor["type"]]
-        if shape[0] > 3 * limits.MESH_TRIANGLES:
+        if shape[0] > limits.MESH_VERTICES:
             raise ValueError(
                 f"accessors[{index}] is over the limit for a mesh, with {shape[0]:,} rows"
             )

@@ -210,6 +210,10 @@ def _rows(name: str, value: ArrayLike, count: int | None, width: int) -> Floats:
     given = arguments.numeric(name, value)
     if given.shape == (0,):
         given = given.reshape(0, width)
+    if given.ndim and len(given) > limits.MESH_VERTICES:
+        raise ValueError(
+            f"{name} must hold at most {limits.MESH_VERTICES:,} vertices, not {len(given):,}"
+        )
     return arguments.array(name, given, (count, width), np.float32)
 
 
