@@ -20,11 +20,16 @@ ROUNDS = 7
 def share_unlike(ours, theirs):
     """The share of pixels with a channel more than 8 levels off."""
     scale = 1 if ours.dtype == np.uint8 else 255
-    return np.mean(np.abs(ours[..., :3] * float(scale) - theirs[..., :3] * float(scale)).max(-1) > 8)
+    return np.mean(
+        np.abs(ours[..., :3] * float(scale) - theirs[..., :3] * float(scale)).max(-1) > 8
+    )
 
 
 def from_scratch(case, peer):
-    views = [case.scene.replace(camera=case.scene.camera.orbit(0.05 * step)) for step in range(2 * ROUNDS)]
+    views = [
+        case.scene.replace(camera=case.scene.camera.orbit(0.05 * step))
+        for step in range(2 * ROUNDS)
+    ]
 
     def ours(step):
         return ll.render(views[step], case.size, samples=case.samples, dtype=case.dtype).color
@@ -33,8 +38,13 @@ def from_scratch(case, peer):
 
 
 def relit(case, peer):
-    sun, renderer = case.scene.lights[0], ll.Renderer(case.size, samples=case.samples, dtype=case.dtype)
-    lights = [sun.replace(direction=np.add(sun.direction, 0.002 * step)) for step in range(2 * ROUNDS)]
+    sun, renderer = (
+        case.scene.lights[0],
+        ll.Renderer(case.size, samples=case.samples, dtype=case.dtype),
+    )
+    lights = [
+        sun.replace(direction=np.add(sun.direction, 0.002 * step)) for step in range(2 * ROUNDS)
+    ]
     views = [case.scene.replace(lights=[light]) for light in lights]
     return lambda step: renderer.render(views[step]).color, lambda step: peer.draw(views[step])
 
@@ -50,7 +60,8 @@ def run(title, names, runners):
         report(f"{title} {name} ({unlike:.1%} unlike)", *times, "llvmpipe")
         ratios.append(times[1] / times[0])
     if ratios:
-        print(f"{title}: {statistics.geometric_mean(ratios):.2f}x on average, {min(ratios):.2f}x at worst")
+        mean = statistics.geometric_mean(ratios)
+        print(f"{title}: {mean:.2f}x on average, {min(ratios):.2f}x at worst")
 
 
 def main(names):

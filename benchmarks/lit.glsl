@@ -4,9 +4,10 @@ uniform mat3 normal_matrix;
 uniform vec3 eye, albedo, sh[9], light_place[LIGHTS], light_color[LIGHTS], spot_axis;
 uniform vec2 spot_cone;
 uniform float alpha;
-uniform sampler2D image, panorama;
-uniform sampler2DShadow shadow_map;
-uniform samplerCubeShadow shadow_cube;
+layout(binding = 0) uniform sampler2D image;
+layout(binding = 1) uniform sampler2DShadow shadow_map;
+layout(binding = 2) uniform samplerCubeShadow shadow_cube;
+layout(binding = 3) uniform sampler2D panorama;
 
 float sat(float x) { return clamp(x, 0., 1.); }
 vec3 model(vec3 a, vec3 n, vec3 v, vec3 l) { MODEL }

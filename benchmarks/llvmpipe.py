@@ -157,15 +157,12 @@ class Peer(contextlib.ExitStack):
             "CLIP": CLIP_GLSL if material.clip else "1.",
             "FACING": "-1." if material.render_state.cull == "front" else "1.",
         }
-        head = "#version 330\n" + "".join(
+        head = "#version 420\n" + "".join(
             f"#define {name} {text}\n" for name, text in defines.items()
         )
         if head not in self.programs:
-            program = self._own(self.gl.program(f"{head}#define VERTEX\n{SOURCE}", head + SOURCE))
-            for unit, name in enumerate(["image", "shadow_map", "shadow_cube", "panorama"]):
-                if program.get(name, None):
-                    program[name] = unit
-            self.programs[head] = program
+            stages = f"{head}#define VERTEX\n{SOURCE}", head + SOURCE
+            self.programs[head] = self._own(self.gl.program(*stages))
         return self.programs[head]
 
     def _buffers(self, mesh):

@@ -36,7 +36,9 @@ def own_ggx(s, light, *, alpha=0.2):
     return light.color * nl * (s.albedo * (1 - fresnel) + lobe)
 
 
-@ll.model(indirect=lambda s, ambient: s.albedo * ambient.reflection(ll.reflect(-s.to_eye, s.normal), 0.3))
+@ll.model(
+    indirect=lambda s, ambient: s.albedo * ambient.reflection(ll.reflect(-s.to_eye, s.normal), 0.3)
+)
 def satin(s, light):
     """A metal that mirrors its surroundings."""
     return light.color * s.albedo * ll.terms.blinn_phong(light.n_dot_h, 60.0)
@@ -123,7 +125,9 @@ def layers(material, count):
 def lamps(count):
     angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
     return [
-        ll.PointLight((2 * np.cos(a), 1.2, 2 * np.sin(a)), intensity=5 / count, falloff="inverse_square")
+        ll.PointLight(
+            (2 * np.cos(a), 1.2, 2 * np.sin(a)), intensity=5 / count, falloff="inverse_square"
+        )
         for a in angles
     ]
 
@@ -135,10 +139,18 @@ def textured(filter):
 
 
 def window():
-    cuts = ll.RenderState(queue=1999, color_mask="", depth_write=False, stencil=ll.Stencil(ref=1, on_pass="replace"))
+    cuts = ll.RenderState(
+        queue=1999, color_mask="", depth_write=False, stencil=ll.Stencil(ref=1, on_pass="replace")
+    )
     around = ll.RenderState(stencil=ll.Stencil(ref=1, compare="notequal"))
-    mask = ll.Object(ll.meshes.quad(size=0.9), CLAY.replace(state=cuts), transform=ll.transform(translate=(0, 0, 1.1)))
-    solid = ll.Object(subject(), [CLAY.replace(state=around), CLAY.replace(state=ll.RenderState(cull="front"))])
+    mask = ll.Object(
+        ll.meshes.quad(size=0.9),
+        CLAY.replace(state=cuts),
+        transform=ll.transform(translate=(0, 0, 1.1)),
+    )
+    solid = ll.Object(
+        subject(), [CLAY.replace(state=around), CLAY.replace(state=ll.RenderState(cull="front"))]
+    )
     return Case(scene([mask, solid]))
 
 
@@ -149,7 +161,9 @@ def shadowed(light):
 def surrounded():
     ambient = ll.Environment(ll.sky(sun_intensity=0))
     metal = ll.Material(satin, albedo=(0.9, 0.7, 0.4))
-    return Case(scene([ll.Object(subject(), metal)], ambient=ambient, background=..., color_space="linear"))
+    return Case(
+        scene([ll.Object(subject(), metal)], ambient=ambient, background=..., color_space="linear")
+    )
 
 
 LAMP = {"intensity": 5, "falloff": "inverse_square"}
@@ -168,7 +182,9 @@ CASES = {
     "own_ggx": lambda: Case(staged(CLAY.replace(model=own_ggx))),
     "transcendental": lambda: Case(staged(CLAY.replace(model=velvet))),
     "per_vertex": lambda: Case(staged(CLAY.replace(shading="vertex"))),
-    "cut_out": lambda: Case(scene([ll.Object(ll.meshes.torus_knot(tube=0.25), CLAY.replace(clip=holes))])),
+    "cut_out": lambda: Case(
+        scene([ll.Object(ll.meshes.torus_knot(tube=0.25), CLAY.replace(clip=holes))])
+    ),
     "stencil": window,
     "nearest": lambda: textured("nearest"),
     "bilinear": lambda: textured("bilinear"),

@@ -21,14 +21,9 @@ INLINE bool is_packed(const Stream *stream, const char *at, int width) {
            (width == 1 || stream->component_stride == size) && (uintptr_t)at % sizeof(scalar) == 0;
 }
 
-/* Records are moved four numbers at a time, so a shorter one overlaps the next. These two stop
- * before that could reach past the last record, and return how many they have moved. */
-INLINE size_t whole_vectors(size_t count, int width) {
-    return (count - (width < 4)) / LANES * LANES;
-}
-
+/* These two move whole vectors of records, and return how many records that was. */
 INLINE size_t split_records(const scalar *from, int width, scalar *const to[4], size_t count) {
-    const size_t end = whole_vectors(count, width);
+    const size_t end = count / LANES * LANES;
     for (size_t done = 0; done < end; done += LANES, from += width * LANES) {
         real columns[4];
         PREFETCH(from + READ_AHEAD);
@@ -42,25 +37,21 @@ INLINE size_t split_records(const scalar *from, int width, scalar *const to[4], 
 
 INLINE size_t join_records(char *to, int width, Element element, const Operand *from,
                            const real *file, size_t count) {
-    const size_t end = whole_vectors(count, width);
+    const size_t end = count / LANES * LANES;
     const Operand operands[4] = {from[0], from[1], from[LESSER(2, width - 1)], from[width - 1]};
     for (size_t i = 0; i < end / LANES; i++) {
-        real columns[4], records[4];
+        real columns[4];
         ints bytes = INTS(0);
+        PREFETCH((scalar *)to + i * LANES * (size_t)width + READ_AHEAD);
+        PREFETCH((scalar *)to + i * LANES * (size_t)width + READ_AHEAD + 64 / sizeof(scalar));
         UNROLLED for (int k = 0; k < 4; k++) {
             columns[k] = file[operands[k].offset + i * operands[k].step];
             bytes |= to_level(columns[k]) * (1 << 8 * k);
         }
-        interleave(columns, records);
         if (element == ELEMENT_U8)
             memcpy(to + i * sizeof bytes, &bytes, sizeof bytes);
-        else if (width == 4)
-            for (size_t k = 0; k < 4; k++)
-                memcpy(to + (4 * i + k) * sizeof(real), &records[k], sizeof(real));
         else
-            for (size_t lane = 0; lane < LANES; lane++)
-                memcpy((scalar *)to + (i * LANES + lane) * (size_t)width,
-                       (scalar *)records + 4 * lane, 4 * sizeof(scalar));
+            store_records((scalar *)to + i * LANES * (size_t)width, width, columns);
     }
     return end;
 }

@@ -120,18 +120,6 @@ INLINE void gather_scalars(const scalar *base, ints offsets, real out[4]) {
 #endif
 }
 
-/* Lane i of out[k] is from[i * stride + k]. */
-INLINE void load_records(const scalar *from, int stride, real out[4]) {
-#ifdef PRECISION_F64
-    gather_scalars(from, stride * lane_numbers(), out);
-#else
-    Offsets offsets;
-    for (int lane = 0; lane < LANES; lane++)
-        offsets.each[lane] = (uint32_t)(stride * lane);
-    gather_floats_at(from, &offsets, out);
-#endif
-}
-
 /* Four vectors as LANES records of four numbers, in lane order. */
 INLINE void interleave(const real in[4], real out[4]) {
 #if defined(TRANSPOSES_QUADS) && LANES == 16
@@ -160,5 +148,58 @@ INLINE void interleave(const real in[4], real out[4]) {
         for (int k = 0; k < 4; k++)
             records[lane][k] = LANE(in[k], lane);
     memcpy(out, records, sizeof records);
+#endif
+}
+
+/* From LANES packed records of `width` numbers to a vector of each component. */
+INLINE void load_records(const scalar *from, int width, real out[4]) {
+#ifdef TRANSPOSES_QUADS
+    Offsets offsets;
+    for (int lane = 0; lane < LANES; lane++)
+        offsets.each[lane] = (uint32_t)(lane / 4 * 4 * width + lane % 4 * 4);
+    real in[4];
+    for (int k = 0; k < width; k++)
+        in[k] = load_quads(from, offsets.each + k);
+    if (width == 4) {
+        transpose_quads(in, out);
+    } else if (width == 3) { /* x y z x, y z x y, z x y z */
+        real xy = X86(shuffle)(in[1], in[2], 0x9E), yz = X86(shuffle)(in[0], in[1], 0x49);
+        out[0] = X86(shuffle)(in[0], xy, 0x8C);
+        out[1] = X86(shuffle)(yz, xy, 0xD8);
+        out[2] = X86(shuffle)(yz, in[2], 0xCD);
+    } else {
+        out[0] = X86(shuffle)(in[0], in[1], 0x88);
+        out[1] = X86(shuffle)(in[0], in[1], 0xDD);
+    }
+#else
+    scalar columns[4][LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        for (int k = 0; k < width; k++)
+            columns[k][lane] = from[lane * width + k];
+    memcpy(out, columns, (size_t)width * sizeof(real));
+#endif
+}
+
+/* The reverse, for records of three or four. */
+INLINE void store_records(scalar *to, int width, const real in[4]) {
+#ifdef TRANSPOSES_QUADS
+    real out[4];
+    if (width == 4) {
+        interleave(in, out);
+        for (int k = 0; k < 4; k++)
+            memcpy(to + k * LANES, &out[k], sizeof(real));
+        return;
+    }
+    real xy = X86(shuffle)(in[0], in[1], 0x88), yz = X86(shuffle)(in[1], in[2], 0xDD);
+    real zx = X86(shuffle)(in[2], in[0], 0xD8);
+    out[0] = X86(shuffle)(xy, zx, 0x88);
+    out[1] = X86(shuffle)(yz, xy, 0xD8);
+    out[2] = X86(shuffle)(zx, yz, 0xDD);
+    UNROLLED for (int quad = 0; quad < LANES / 4; quad++) UNROLLED for (int k = 0; k < 3; k++)
+        memcpy(to + 12 * quad + 4 * k, (const scalar *)&out[k] + 4 * quad, 16);
+#else
+    for (int lane = 0; lane < LANES; lane++)
+        for (int k = 0; k < width; k++)
+            to[lane * width + k] = LANE(in[k], lane);
 #endif
 }

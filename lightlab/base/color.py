@@ -1,6 +1,7 @@
 """Colours as users write them. Numbers are linear; strings are sRGB."""
 
 import functools
+import re
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,8 @@ def color(name: str, value: Any) -> Color:
 
 def is_color_string(text: str) -> bool:
     """Whether `text` names a colour in CSS's way."""
+    if re.fullmatch("#[0-9a-fA-F]{6}", text):  # spares `import lightlab` the import of Pillow
+        return True
     try:
         _parse(text, gamma=True)
     except ValueError:

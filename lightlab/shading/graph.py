@@ -41,16 +41,8 @@ class Value:
     """One to four numbers per sample. Truth values are marked `boolean`, and hold 0 or 1."""
 
     __slots__ = (
-        "__weakref__",
-        "args",
-        "attr",
-        "boolean",
-        "depth",
-        "op",
-        "serial",
-        "varies",
-        "width",
-    )
+        "__weakref__", "args", "attr", "boolean", "depth", "op", "serial", "varies", "width",
+    )  # fmt: skip
 
     op: str
     args: tuple[Value, ...]
