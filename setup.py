@@ -74,7 +74,7 @@ class BuildTiers(build_ext):
         return MSVC_FLAGS, {}
 
     def compile_if_changed(self, source, folder, flags):
-        folder = Path(self.build_temp, folder)
+        folder, flags = Path(self.build_temp, folder), flags + USER_FLAGS
         includes = ["csrc", str(Path(self.build_temp, "generated")), np.get_include()]
         (target,) = self.compiler.object_filenames([source], output_dir=str(folder))
         compiler = getattr(self.compiler, "cc", None) or self.compiler.compiler_so
@@ -98,7 +98,7 @@ class BuildTiers(build_ext):
 
         flags, tiers = self.choose_compiler()
         tiers = tiers | {"scalar": []}
-        flags += [*(f"-DHAVE_TIER_{tier.upper()}" for tier in tiers), *USER_FLAGS]
+        flags = flags + [f"-DHAVE_TIER_{tier.upper()}" for tier in tiers]
         jobs = []
         for tier, tier_flags in tiers.items():
             for source, precision in KERNELS:

@@ -1,5 +1,22 @@
 # shellcheck shell=bash
-# The steps of .ci/run that cross-compile the core, and test it in another platform's own Python.
+# The steps of .ci/run for other compilers, processors and systems.
+
+# MSVC has no GNU extensions and no arrays of variable length, so the one-lane tier must need none.
+plain_c() {
+    git ls-files 'csrc/*.c' ':!csrc/python' | xargs gcc -std=c11 -pedantic-errors -Wvla -fsyntax-only \
+        -Icsrc -DTIER=scalar -DTIER_SCALAR -DPRECISION_F32
+}
+
+# Few CI machines have AVX-512 and QEMU cannot emulate it, so a copy is built without its instructions.
+avx512() {
+    mkdir -p "$WORK/avx512-source"
+    git ls-files | tar -cT - | tar -xC "$WORK/avx512-source"
+    cd "$WORK/avx512-source" || exit
+    sed -i 's/16, has_avx512/16, has_avx2/' csrc/simd/tiers.c
+    CC=clang build avx512 "-O1 -w -mno-avx512f -include $PWD/.ci/avx512_in_software.h"
+    PYTHONPATH=$WORK/avx512/lib LIGHTLAB_TIER=avx512 \
+        pytest -q -m "not slow and not plain_build" -k "not (avx2 or sse2 or scalar)" "${CORE_TESTS[@]}"
+}
 
 # foreign_packages FOLDER PLATFORM_TAGS...
 foreign_packages() {
