@@ -1,4 +1,7 @@
-"""Each term against its formula in NumPy, and whole models against Mitsuba 3 if it is there."""
+"""Each term against its formula in NumPy, and whole models against Mitsuba 3 if it is there.
+
+Mitsuba's LLVM variant aborts on LLVM 15: set DRJIT_LIBLLVM_PATH to a newer libLLVM.
+"""
 
 import importlib.util
 import sys
@@ -31,15 +34,23 @@ def terms():
 
 
 def against_mitsuba():
-    """Both take float32 directions in their own layout, and give RGB on all threads."""
+    """Both give RGB on all threads. Mitsuba is timed from NumPy to NumPy, and in its own arrays.
+
+    It takes unit vectors in the surface's frame, so it has nothing to normalise or project.
+    """
     import drjit as dr
     import mitsuba as mi
 
     mi.set_variant("llvm_ad_rgb")
     light, eye = directions(2 * LARGE).astype(np.float32)
-    point, to_light = dr.zeros(mi.SurfaceInteraction3f), mi.Vector3f(light.T.copy())
-    point.wi = mi.Vector3f(eye.T.copy())
-    dr.eval(point, to_light)
+
+    def converted():
+        point = dr.zeros(mi.SurfaceInteraction3f)
+        point.wi, to_light = (dr.unravel(mi.Vector3f, mi.Float(w.ravel())) for w in (eye, light))
+        return point, to_light
+
+    ready = converted()
+    dr.eval(ready)
 
     def rgb(value):
         return {"type": "rgb", "value": value}
@@ -70,11 +81,16 @@ def against_mitsuba():
         def ours(turn, model=model):
             model.evaluate((0, 0, 1), light, eye, albedo=BASE)
 
-        def theirs(turn, bsdf=bsdf):
-            dr.eval(bsdf.eval(mi.BSDFContext(), point, to_light))
+        def through_numpy(turn, bsdf=bsdf):
+            bsdf.eval(mi.BSDFContext(), *converted()).numpy()
+
+        def in_place(turn, bsdf=bsdf):
+            dr.eval(bsdf.eval(mi.BSDFContext(), *ready))
             dr.sync_thread()
 
-        report(name, *race(ours, theirs), "Mitsuba")
+        time, *theirs = race(ours, through_numpy, in_place)
+        report(f"{name}, NumPy arrays", time, theirs[0], "Mitsuba")
+        report(f"{name}, its own arrays", time, theirs[1], "Mitsuba")
 
 
 def main():

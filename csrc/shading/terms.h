@@ -165,9 +165,9 @@ TERM fresnel_conductor(real cosine, real eta, real k) {
     real part = eta * eta - k * k - s2;
     real size = sqrt(part * part + 4.0f * eta * eta * k * k);
     real mixed = c * sqrt(max(2.0f * (size + part), 0.0f));
-    real rs = (size + c * c - mixed) / (size + c * c + mixed);
     real even = c * c * size + s2 * s2;
-    return max(rs * even / max(even + mixed * s2, real(1e-30)), 0.0f);
+    real whole = (size + c * c + mixed) * (even + mixed * s2);
+    return max(size + c * c - mixed, 0.0f) * even / max(whole, real(1e-30));
 }
 
 // Beckmann and Spizzichino 1963. With 1/pi; it takes |N x H|^2 as GGX does.

@@ -59,12 +59,6 @@ def main():
             label: staged(ll.Material(model, albedo=albedo))
             for label, (model, albedo) in sheet.items()
         }
-        if name == "microfacet":  # metal needs something to reflect
-            sky = ll.Environment(ll.sky(), intensity=0.45)
-            scenes = {
-                label: scene.replace(ambient=sky, background=scene.background)
-                for label, scene in scenes.items()
-            }
         columns = 5 if len(scenes) == 5 else 4
         ll.compare(scenes, columns=columns, size=900 // columns).save(
             IMAGES / f"catalogue_{name}.jpg"

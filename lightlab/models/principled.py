@@ -77,7 +77,7 @@ def disney(
     clear_coat: Any = param(0.0, 0, 1),
     clear_coat_gloss: Any = param(1.0, 0, 1),
 ) -> Any:
-    """Disney's all-purpose model (Burley 2012), with the masking of its 2014 addendum.
+    """Disney's all-purpose model (Burley 2012), as its BRDF Explorer has it.
 
     The albedo is its base colour. Its lobes are simply added, so a white surface gains light.
     """

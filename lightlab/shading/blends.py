@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lightlab.base.arguments import brief
 from lightlab.shading.functions import lerp, saturate
 from lightlab.shading.graph import Value, lift, rewrite, walk
 from lightlab.shading.inputs import AMBIENT, LIGHT, AmbientLight, Light, S, Surface
-from lightlab.shading.parameters import Parameter, param, shown
+from lightlab.shading.parameters import Parameter, param
 from lightlab.shading.parts import diffuse_ambient
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ class Scaled(Blend):
         """How a user would write it."""
         (part,) = self.parts(values)
         inner = f"({part!r})" if isinstance(part.function, Sum) else repr(part)
-        return f"{shown(values[self._weight])} * {inner}"
+        return f"{brief(values[self._weight])} * {inner}"
 
 
 class Mix(Blend):
@@ -117,7 +118,7 @@ class Mix(Blend):
     def formula(self, values: Values) -> str:
         """How a user would write it."""
         a, b = self.parts(values)
-        return f"mix({a!r}, {b!r}, {shown(values[self._t])})"
+        return f"mix({a!r}, {b!r}, {brief(values[self._t])})"
 
 
 class Layer(Blend):

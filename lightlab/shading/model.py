@@ -12,13 +12,13 @@ from typing import Any, NamedTuple, Self, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lightlab.base.arguments import positive, suggest
+from lightlab.base.arguments import brief, positive, suggest
 from lightlab.base.frozen import Frozen, by_value
 from lightlab.shading import response
 from lightlab.shading.blends import Blend, Scaled, Sum
 from lightlab.shading.graph import Value, widen
 from lightlab.shading.inputs import AMBIENT, LIGHT, AmbientLight, Light, S, Surface
-from lightlab.shading.parameters import Parameter, shown
+from lightlab.shading.parameters import Parameter
 from lightlab.shading.parts import Function, Part, diffuse_ambient, read_part
 from lightlab.shading.trace import MODEL, Trace, active
 
@@ -219,7 +219,7 @@ class Model(Frozen):
     def __repr__(self) -> str:
         if isinstance(self.function, Blend) and self.name == self.function.name:
             return self.function.formula(self.parameters)
-        changes = ", ".join(f"{name}={shown(value)}" for name, value in self.changes().items())
+        changes = ", ".join(f"{name}={brief(value)}" for name, value in self.changes().items())
         return f"{self.name}({changes})" if changes else self.name
 
     def __reduce__(self) -> tuple[Any, ...]:

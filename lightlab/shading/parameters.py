@@ -149,17 +149,6 @@ def is_function(value: Any) -> bool:
     return callable(value) and not isinstance(value, Frozen | Value | np.ufunc | type)
 
 
-def shown(value: Any) -> str:
-    """A parameter's value, short enough for a label."""
-    if isinstance(value, float):
-        return f"{value:.4g}"
-    if isinstance(value, tuple):
-        return f"({', '.join(map(shown, value))})"
-    if callable(value):
-        return getattr(value, "__name__", type(value).__name__)
-    return arguments.describe(value)
-
-
 def _is_number(value: Any) -> bool:
     if isinstance(value, np.ndarray):
         return value.shape == () and value.dtype.kind in "iuf"
