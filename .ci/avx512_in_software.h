@@ -8,7 +8,7 @@
 #define EACH(first, second, formula)               \
     ({                                             \
         __typeof__(first) a_ = first, b_ = second; \
-        __typeof__(first) result_ = a_;            \
+        __typeof__((first) + 0) result_ = a_;      \
         for (int i = 0; i < COUNT_LANES(a_); i++)  \
             result_[i] = formula;                  \
         (void)b_, result_;                         \

@@ -56,5 +56,6 @@ windows() {
     mv "$WORK"/windows/lib/lightlab/_core.{abi3.so,pyd}
     export WINEPREFIX=$WORK/wine WINEDEBUG=-all WINEPATH=$home/Library/bin
     wineboot --init &>/dev/null
-    PYTHONPATH="$WORK/windows/lib;$packages" foreign_tests wine "$home/python.exe" </dev/null | cat
+    # Under Wine, Python starts only if its three streams are pipes.
+    true | PYTHONPATH="$WORK/windows/lib;$packages" foreign_tests wine "$home/python.exe" 2>&1 | cat
 }

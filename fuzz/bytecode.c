@@ -35,9 +35,9 @@ static void run(Input *input, const Program *program) {
              width ? count : 0);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static const uint32_t components[] = {0, 1, 2, 3};
-    Input input = input_begin(bytes, count);
+    Input input = input_begin(bytes, size);
     Words inputs = {components, take_below(&input, STREAM_WIDTH + 1)};
     size_t outputs = take_below(&input, 7);
     const Program *program =

@@ -29,4 +29,4 @@ void take_banks(Input *input, Bank banks[BANKS]);
 const Program *take_any_program(Input *input);
 const Program *take_program(Input *input, Words inputs, size_t outputs);
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count);
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
