@@ -37,14 +37,16 @@ def awkward(s, light, *, whole=3, exponent=ll.param(0.0, 0, 4), edge=0.25):
     x, n = light.n_dot_l, s.normal
     powers = x**3 + x**whole + x**4 + (x * n) ** 2 + n**5 + ll.saturate(x) ** exponent + 2**n
     powers += ll.saturate(n) ** 0.5 + ll.saturate(x) ** ll.vec(1.5, 2.5, 3.5) + (x - 3) ** -1
-    rests = (3 * x) % 0.7 + np.fmod(3 * n, 0.7) + 1.3 % (n - 2) + n // 0.4 + np.rint(2.5 + 0 * x)
+    rests = (3 * x) % 0.7 + np.fmod(3 * n, 0.7) + 1.3 % (n - 2) + n // 0.4 + np.rint(2.5 + (x > 2))
     steps = ll.smoothstep(edge, edge, n) + ll.smoothstep(0.6, 0.1, x) + ll.smoothstep(0, 1, n)
     steps += ll.step(n, 0.2) + ll.step(0.1, x) + np.clip(n, -0.2, 0.6) + np.minimum(0.3, n)
     truths = np.where((n > 0.1) & ~(n > 0.6), n, x) + (x > 0) + np.any(n < -0.5) * (n >= x)
     truths += np.where((x > 0.2) ^ (n.y > 0), 1, n) + np.where(np.floor(2 * x), 0.5, 0.1)
     signs = (np.sign(x) + np.sign(n.x) + np.sign(n.y)) / (np.sign(n.z) + np.sign(x + 2) * 3)
     curves = np.arctan2(n, 0.5) + np.tanh(x) + ll.lerp(0.2, n, n) + ll.frac(-n) + np.trunc(3 * n)
-    curves += ll.normalize(n * 0) + ll.length(x) + np.isnan(x) + np.isfinite(x) - (x - (n - x))
+    curves += (
+        ll.normalize(n * (x > 2)) + ll.length(x) + np.isnan(x) + np.isfinite(x) - (x - (n - x))
+    )
     curves += ll.terms.fresnel_schlick(light.v_dot_h, s.albedo) + ll.reflect(-light.direction, n)
     return light.color * (0.04 * (powers + rests + steps + truths + signs + curves))
 

@@ -119,7 +119,8 @@ def test_names_stay_text(tmp_path, text):
 
 def test_images_go_beside_it_with_their_import_settings(tmp_path, text):
     blocky = PAINT.replace(filter="nearest")
-    text(ll.Material(ll.models.ramp, albedo=blocky, clip=blocky, normal=BUMPS))
+    written = text(ll.Material(ll.models.ramp, albedo=blocky, clip=blocky, normal=BUMPS))
+    assert "tex2D(_Albedo, TRANSFORM_TEX(s.uv, _Albedo))" in written
     files = contents(tmp_path)
     assert {name for name in files if not name.endswith(".meta")} == {
         "Look.shader", "Look_albedo.png", "Look_ramp.png", "Look_normal.png",

@@ -152,7 +152,9 @@ class _Loosener:
         if value.op in ("texture", "ramp"):
             if value.attr not in self._pictures:
                 self._pictures[value.attr] = self._picture(value)
-            return node(value.op, value.args, value.width, self._pictures[value.attr])
+            picture = self._pictures[value.attr]
+            has_levels = isinstance(picture.source, Ramp) or picture.source.filter == "trilinear"
+            return node(value.op, value.args[: 1 + has_levels], value.width, picture)
         if value.op == "fetch":
             raise self._refusal(value)
         return value
@@ -173,7 +175,7 @@ class _Loosener:
         return ValueError(
             f"cannot export a lookup in a {type(self._source(lookup)).__name__}: a shader gets "
             "ramps, textures and cube maps only. For measured data, ll.fit finds the nearest "
-            "analytic model and ll.bake_ramp makes a ramp."
+            "analytic model. For an Environment, call `ambient` in the model's indirect function."
         )
 
     def _polynomial(self, lookup: Value) -> Value:

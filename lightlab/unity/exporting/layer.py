@@ -10,7 +10,7 @@ from lightlab.shading.graph import Value, walk
 from lightlab.shading.inputs import Light, Surface
 from lightlab.unity.exporting import commands, layout, names
 from lightlab.unity.exporting.capture import capture
-from lightlab.unity.exporting.graphs import OBJECT_ROWS, Knob, Picture, attributes
+from lightlab.unity.exporting.graphs import OBJECT_ROWS, Knob, Picture, attributes, is_constant
 from lightlab.unity.exporting.printer import Printer
 from lightlab.unity.exporting.stages import CARRIED, staged
 
@@ -82,6 +82,7 @@ class Layer:
         ops = {value.op for value in walk(roots.values())}
         later = _reads(root for role, root in roots.items() if role not in ("normal", "displace"))
         is_lit, is_urp = "direct" in roots, self.pipeline == "urp"
+        takes_lights = is_lit and not is_constant(roots["direct"], 0)
         conditions = {
             "lit": is_lit,
             "ambient": "ambient" in ops,
@@ -96,9 +97,9 @@ class Layer:
             "to_eye": shading == "flat",
             "per_vertex": shading == "vertex" and bool(self._carried),
             "shadow": shading == "vertex" and is_lit,
-            "minor_lights": shading != "vertex" and is_lit,
+            "minor_lights": shading != "vertex" and takes_lights,
             "back_faces": cull != "back",
-            "further_lights": is_lit and bool(self.added_state and self.state.color_mask),
+            "further_lights": takes_lights and bool(self.added_state and self.state.color_mask),
         }
         return _with_needs(flags | {flag for flag, holds in conditions.items() if holds})
 

@@ -133,13 +133,15 @@ class _Lowering:
 
 
 def _unchanged(value: Value) -> Value | None:
-    """The argument that an operation just passes on, if there is one."""
+    """What an operation comes to if it has no work to do."""
     op, args = value.op, value.args
     same = None
     if op in _NEUTRAL and is_constant(args[1], _NEUTRAL[op]):
         same = args[0]
     elif op in ("add", "mul") and is_constant(args[0], _NEUTRAL[op]):
         same = args[1]
+    elif op == "mul" and any(is_constant(arg, 0) for arg in args):
+        same = lift([0.0] * value.width)
     elif op == "neg" and args[0].op == "neg":
         same = args[0].args[0]
     elif op == "where" and args[0].op == "const" and args[0].width == 1:
