@@ -156,7 +156,8 @@ static void run_stages(Rendering *r) {
     if ((frame->replays && frame->target.plane > PLANE_COLOR_BYTES) || !going(r) || !lay_out(r))
         return;
     job_run(frame->job, r->vertex_span_count, kernels->shade_vertices, frame);
-    job_run(frame->job, frame->replays ? 0 : r->face_span_count, kernels->bin_faces, frame);
+    job_run_in_order(frame->job, frame->replays ? 0 : r->face_span_count, kernels->bin_faces,
+                     frame);
     job_run(frame->job, (size_t)frame->tile_count, kernels->draw_tile, frame);
 }
 

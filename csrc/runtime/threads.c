@@ -6,19 +6,24 @@
 static const double spin_seconds = 3e-4;
 static const double poll_seconds = 0.03;
 
+/* Tasks not yet taken: the first in the low half, and the one after the last in the high half. */
+typedef struct {
+    _Alignas(64) _Atomic(uint64_t) ends;
+} Share;
+
 typedef struct {
     Job *job;
     Task task;
     void *context;
-    size_t count;
-    _Alignas(64) atomic_size_t next;
+    int share_count;
 } Tasks;
 
 static struct {
     atomic_int wanted; /* threads that a job may use, the caller included */
-    atomic_bool taken; /* whoever sets this owns `started` and `tasks` */
+    atomic_bool taken; /* whoever sets this owns `started`, `tasks` and `shares` */
     int started;
     Tasks *tasks;
+    Share shares[MAX_THREADS];
     atomic_int seats;    /* how many more threads may join; a seat's number is its worker's */
     atomic_int finished; /* threads that joined and left */
     atomic_int sleeping;
@@ -70,9 +75,24 @@ bool job_stopped(Job *job, int worker) {
     return job->status != JOB_RUNNING;
 }
 
-static void work(Tasks *tasks, int worker) {
-    for (size_t index; !job_stopped(tasks->job, worker) && (index = tasks->next++) < tasks->count;)
-        tasks->task(tasks->context, index, worker);
+static bool take_task(Share *share, bool from_front, size_t *index) {
+    for (uint64_t ends = share->ends; (uint32_t)ends < ends >> 32;) {
+        *index = from_front ? (uint32_t)ends : (size_t)(ends >> 32) - 1;
+        if (atomic_compare_exchange_weak(&share->ends, &ends,
+                                         from_front ? ends + 1 : ends - ((uint64_t)1 << 32)))
+            return true;
+    }
+    return false;
+}
+
+/* A worker does its own share from the front, then others' from the back. So workers keep away from
+ * each other's cache lines, and meet the same memory again in the next frame. */
+static void work(const Tasks *tasks, int worker) {
+    for (int turn = 0; turn < tasks->share_count; turn++) {
+        Share *share = &pool.shares[(worker + turn) % tasks->share_count];
+        for (size_t index; !job_stopped(tasks->job, worker) && take_task(share, turn == 0, &index);)
+            tasks->task(tasks->context, index, worker);
+    }
 }
 
 static void await_seats(void) {
@@ -123,14 +143,26 @@ static void work_with_helpers(Tasks *tasks, int helpers) {
     }
 }
 
-bool job_run(Job *job, size_t count, Task task, void *context) {
-    Tasks tasks = {job, task, context, count, 0};
-    int workers = (int)LESSER((size_t)job->workers, count);
-    if (workers > 1 && !atomic_exchange(&pool.taken, true)) {
+static bool run(Job *job, size_t count, bool in_order, Task task, void *context) {
+    const int workers = (int)LESSER((size_t)job->workers, count);
+    if (workers > 1 && count <= UINT32_MAX && !atomic_exchange(&pool.taken, true)) {
+        Tasks tasks = {job, task, context, in_order ? 1 : workers};
+        const uint64_t shares = (uint64_t)tasks.share_count;
+        for (uint64_t i = 0; i < shares; i++)
+            pool.shares[i].ends = count * i / shares | count * (i + 1) / shares << 32;
         work_with_helpers(&tasks, workers - 1);
         pool.taken = false;
     } else {
-        work(&tasks, 0);
+        for (size_t index = 0; index < count && !job_stopped(job, 0); index++)
+            task(context, index, 0);
     }
     return job->status == JOB_RUNNING;
+}
+
+bool job_run(Job *job, size_t count, Task task, void *context) {
+    return run(job, count, false, task, context);
+}
+
+bool job_run_in_order(Job *job, size_t count, Task task, void *context) {
+    return run(job, count, true, task, context);
 }

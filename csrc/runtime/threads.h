@@ -26,10 +26,13 @@ int threads_get(void);
 
 void job_begin(Job *job, bool (*interrupted)(void *), void *context);
 
-/* Runs tasks 0 to count - 1; each worker takes its share in rising order. If another call has the
+/* Runs tasks 0 to count - 1. If another call has the
  * pool, the caller runs them all. False once the job has stopped. */
 bool job_run(Job *job, size_t count, Task task, void *context);
 
 /* A task that can run long asks this now and then, and returns early if so. */
 bool job_stopped(Job *job, int worker);
 void job_stop(Job *job, JobStatus why);
+
+/* The same, but each worker gets its tasks in rising order. */
+bool job_run_in_order(Job *job, size_t count, Task task, void *context);
