@@ -274,9 +274,15 @@ INLINE void interpolate_runs(Interpolation *job, const Tile *tile, const ints *f
     interpolate_faces(job, tile, fragments, mixed, count);
 }
 
-/* Each of the batch's vectors must hold at least one fragment. Returns the steady inputs. */
-static uint64_t interpolate(const Tile *tile, const Draw *draw, const Program *program,
-                            const ints *fragments, const uint16_t *blocks, int count, real *file) {
+typedef struct {
+    uint64_t steady; /* a bit for each input that is */
+    bool has_gathered;
+} Interpolated;
+
+/* Each of the batch's vectors must hold at least one fragment. */
+static Interpolated interpolate(const Tile *tile, const Draw *draw, const Program *program,
+                                const ints *fragments, const uint16_t *blocks, int count,
+                                real *file) {
     Interpolation job;
     for (int i = 0; i < count; i++) {
         job.x[i] = to_real(blocks[i] % BLOCK_COLUMNS * BLOCK_WIDTH + lane_x());
@@ -295,7 +301,7 @@ static uint64_t interpolate(const Tile *tile, const Draw *draw, const Program *p
     for (job.places = 0; code < job.end; code++)
         job.places |= 1u << *code % PLACES;
     if (!job.places)
-        return 0;
+        return (Interpolated){0};
 
     for (int i = 0; i < count && tile->samples > 1; i++)
         if (!all_lanes((fragments[i] & COVERAGE) == COVERAGE))
@@ -310,5 +316,5 @@ static uint64_t interpolate(const Tile *tile, const Draw *draw, const Program *p
         interpolate_one_face(&job, tile, face, 0, count);
     else
         interpolate_runs(&job, tile, fragments);
-    return job.steady;
+    return (Interpolated){job.steady, same < count};
 }

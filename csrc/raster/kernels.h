@@ -38,6 +38,8 @@ typedef struct Recording {
     _Alignas(MAX_VECTOR_BYTES) struct Recording *next;
     uint32_t draw, count;
     bool is_ending;
+    void *inputs; /* valid while the epoch is the current one */
+    uint64_t inputs_epoch;
 } Recording;
 
 typedef struct {
@@ -64,6 +66,7 @@ typedef struct {
 
     Visibility *visibility;
     bool replays;           /* its fragments are shaded again */
+    bool keeps_inputs;      /* and they interpolate as they did last time */
     atomic_bool records;    /* it is being filled */
     size_t recording_limit; /* bytes for each worker */
 } Frame;

@@ -109,11 +109,25 @@ typedef struct {
     bool encodes_srgb;
 } Target;
 
+/* All that decided something, as bytes; NULL if nothing is kept. */
+typedef struct {
+    Arena memory;
+    char *bytes;
+    size_t length;
+} Key;
+
+typedef struct {
+    Key key;
+    Arena worker_memory[MAX_THREADS];
+    atomic_size_t bytes;
+    uint64_t epoch;
+} KeptInputs;
+
 /* What one frame leaves for the next: which triangle each fragment shows. Start with zeros. */
 typedef struct {
+    Key key;
+    KeptInputs inputs;
     Arena memory, worker_memory[MAX_THREADS];
-    const void *key; /* all that decided the fragments; NULL if nothing is kept */
-    size_t key_bytes;
     Vertex **vertices;        /* of each draw */
     struct Recording **tiles; /* of each tile */
 } Visibility;

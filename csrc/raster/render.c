@@ -149,10 +149,8 @@ static void run_stages(Rendering *r) {
     if (!plan(r) ||
         !job_run(frame->job, DIVIDE_UP(frame->draw_count, TASK_DRAWS), prepare_draws, r))
         return;
-    if (frame->visibility) {
-        frame->replays = visibility_holds(frame, r->tier);
-        frame->records = !frame->replays;
-    }
+    if (frame->visibility)
+        visibility_consult(frame);
     if ((frame->replays && frame->target.plane > PLANE_COLOR_BYTES) || !going(r) || !lay_out(r))
         return;
     job_run(frame->job, r->vertex_span_count, kernels->shade_vertices, frame);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "raster/depth_stencil.h"
-#include "raster/interpolate.h"
+#include "raster/recording.h"
 #include "raster/resolve.h"
 
 INLINE bool is_deferred(const Draw *draw) {
@@ -31,7 +31,7 @@ static Shaded run_stage(Tile *tile, const Draw *draw, int stage, const ints *fra
     if (tile->loaded != binding)
         interpreter->load_uniforms(binding, file);
     tile->loaded = binding;
-    uint64_t steady = interpolate(tile, draw, binding->program, fragments, blocks, count, file);
+    uint64_t steady = fill_inputs(tile, draw, binding->program, fragments, blocks, count, file);
     const Code *code =
         steady_code(&worker->steady, worker->steady_memory, binding->program, steady);
     interpreter->run(code, binding->banks, file, count);
@@ -97,30 +97,11 @@ static void shade(Tile *tile, const Draw *draw, const ints *fragments, const uin
         write_to_tile(tile, state, WRITES_ANYHOW, shaded);
 }
 
-/* Keeps a batch for relighting. A frame too deep in blended layers is not worth its memory. */
-static void record(Tile *tile, const Draw *draw, const Batch *batch) {
-    Frame *frame = tile->frame;
-    size_t count = (size_t)batch->count;
-    size_t bytes = sizeof(Recording) + count * (sizeof(ints) + sizeof(uint16_t));
-    Recording *recording = NULL;
-    if ((frame->workers[tile->worker].recorded_bytes += bytes) <= frame->recording_limit)
-        recording = arena_take(&frame->visibility->worker_memory[tile->worker], bytes);
-    if (!recording) {
-        frame->records = false;
-        return;
-    }
-    *recording =
-        (Recording){NULL, (uint32_t)(draw - frame->draws), (uint32_t)count, tile->is_ending};
-    ints *fragments = memcpy(recording + 1, batch->fragments, count * sizeof(ints));
-    memcpy(fragments + count, batch->blocks, count * sizeof(uint16_t));
-    *tile->recording_end = recording;
-    tile->recording_end = &recording->next;
-}
-
-static void replay(Tile *tile, const Recording *recording) {
+static void replay(Tile *tile, Recording *recording) {
     for (; recording; recording = recording->next) {
         const ints *fragments = (const ints *)(recording + 1);
         tile->is_ending = recording->is_ending;
+        tile->replayed = recording;
         shade(tile, &tile->frame->draws[recording->draw], fragments,
               (const uint16_t *)(fragments + recording->count), (int)recording->count);
     }

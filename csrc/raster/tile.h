@@ -64,7 +64,7 @@ typedef struct {
     int worker, left, top, samples;
     bool is_ending;        /* nothing will be drawn over what is shaded now */
     const Binding *loaded; /* whose uniforms are in the worker's registers */
-    Recording **recording_end;
+    Recording **recording_end, *replayed;
 } Tile;
 
 INLINE ints lane_x(void) {

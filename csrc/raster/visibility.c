@@ -3,11 +3,6 @@
 #include <string.h>
 
 /* With no `bytes`, it only measures. */
-typedef struct {
-    char *bytes;
-    size_t length;
-} Key;
-
 static void append(Key *key, const void *data, size_t length) {
     if (key->bytes)
         memcpy(key->bytes + key->length, data, length);
@@ -29,10 +24,10 @@ static void append_stage(Key *key, const Binding *binding) {
         append_address(key, table_at(binding->banks, program->lookups[i]->table));
 }
 
-static void append_frame(Key *key, const Frame *frame, const void *tier) {
+static void append_fragments(Key *key, const Frame *frame) {
     const Target *target = &frame->target;
     const int shape[] = {target->width, target->height, target->samples, (int)target->plane};
-    append_address(key, tier);
+    append_address(key, frame->interpreter); /* stands for the tier */
     append(key, shape, sizeof shape);
     for (const Draw *draw = frame->draws; draw < frame->draws + frame->draw_count; draw++) {
         const Geometry *geometry = draw->geometry;
@@ -50,35 +45,76 @@ static void append_frame(Key *key, const Frame *frame, const void *tier) {
     }
 }
 
-void visibility_forget(Visibility *visibility) {
-    arena_release(&visibility->memory);
-    for (int worker = 0; worker < MAX_THREADS; worker++)
-        arena_release(&visibility->worker_memory[worker]);
-    visibility->key = NULL;
-}
-
-bool visibility_holds(Frame *frame, const void *tier) {
-    Visibility *visibility = frame->visibility;
-    Key key = {0};
-    append_frame(&key, frame, tier);
-    Arena memory = {0};
-    key = (Key){arena_take(&memory, key.length), 0};
-    if (key.bytes) {
-        append_frame(&key, frame, tier);
-        if (visibility->key && visibility->key_bytes == key.length &&
-            memcmp(visibility->key, key.bytes, key.length) == 0) {
-            arena_release(&memory);
-            return true;
+static void append_inputs(Key *key, const Frame *frame) {
+    for (const Draw *draw = frame->draws; draw < frame->draws + frame->draw_count; draw++) {
+        const Program *color = draw->stages[COLOR].program;
+        append_stage(key, &draw->stages[VARYINGS]);
+        if (color) {
+            append(key, &color->inputs.count, sizeof color->inputs.count);
+            append(key, color->inputs.words, color->inputs.count * sizeof(uint32_t));
         }
     }
-    visibility_forget(visibility);
-    visibility->vertices = (Vertex **)arena_take(&memory, frame->draw_count * sizeof(Vertex *));
-    visibility->tiles =
-        (Recording **)arena_zeros(&memory, (size_t)frame->tile_count * sizeof(Recording *));
-    visibility->memory = memory;
-    visibility->key = key.bytes;
-    visibility->key_bytes = key.length;
-    if (!key.bytes || !visibility->vertices || !visibility->tiles)
+}
+
+static void forget_key(Key *key) {
+    arena_release(&key->memory);
+    *key = (Key){0};
+}
+
+/* Makes `kept` this frame's key, and returns whether it already was. */
+static bool renew(Key *kept, const Frame *frame, void (*describe)(Key *, const Frame *)) {
+    Key key = {0};
+    describe(&key, frame);
+    key.bytes = arena_take_exactly(&key.memory, key.length);
+    key.length = 0;
+    if (key.bytes)
+        describe(&key, frame);
+    else
         job_stop(frame->job, JOB_OUT_OF_MEMORY);
-    return false;
+    const bool same = key.bytes && kept->bytes && kept->length == key.length &&
+                      memcmp(kept->bytes, key.bytes, key.length) == 0;
+    forget_key(kept);
+    *kept = key;
+    return same;
+}
+
+static void release_all(Arena arenas[MAX_THREADS]) {
+    for (int worker = 0; worker < MAX_THREADS; worker++)
+        arena_release(&arenas[worker]);
+}
+
+static void drop_inputs(KeptInputs *inputs) {
+    release_all(inputs->worker_memory);
+    inputs->bytes = 0;
+    inputs->epoch++;
+}
+
+static void drop_fragments(Visibility *visibility) {
+    arena_release(&visibility->memory);
+    release_all(visibility->worker_memory);
+}
+
+void visibility_forget(Visibility *visibility) {
+    drop_fragments(visibility);
+    drop_inputs(&visibility->inputs);
+    forget_key(&visibility->key);
+    forget_key(&visibility->inputs.key);
+}
+
+void visibility_consult(Frame *frame) {
+    Visibility *visibility = frame->visibility;
+    frame->replays = renew(&visibility->key, frame, append_fragments);
+    frame->records = !frame->replays;
+    frame->keeps_inputs = renew(&visibility->inputs.key, frame, append_inputs) && frame->replays;
+    if (!frame->keeps_inputs)
+        drop_inputs(&visibility->inputs);
+    if (frame->replays)
+        return;
+    drop_fragments(visibility);
+    Arena *memory = &visibility->memory;
+    visibility->vertices = (Vertex **)arena_take(memory, frame->draw_count * sizeof(Vertex *));
+    visibility->tiles =
+        (Recording **)arena_zeros(memory, (size_t)frame->tile_count * sizeof(Recording *));
+    if (!visibility->vertices || !visibility->tiles)
+        job_stop(frame->job, JOB_OUT_OF_MEMORY);
 }

@@ -3,6 +3,6 @@
 
 #include "raster/kernels.h"
 
-/* Whether the frame's visibility holds for it. If not, that is emptied and made ready to record.
- * Uniforms must be prepared. Stops the job if memory runs out. */
-bool visibility_holds(Frame *frame, const void *tier);
+/* Sets what the frame replays, records and keeps, and drops what no longer holds. Uniforms must be
+ * prepared. Stops the job if memory runs out. */
+void visibility_consult(Frame *frame);

@@ -40,6 +40,10 @@ const Code *steady_code(Steady *steady, void *memory, const Program *program, ui
             instruction.in[k] = operand_now(instruction.in[k], is_steady, first);
             instruction.is_steady &= !instruction.in[k].step;
         }
+        /* Each copy of a result comes from a copy of its own, since it may take that one's place.
+         */
+        for (int k = 0; k < info->inputs && instruction.is_steady; k++)
+            instruction.in[k].step = program->body.instructions[i].in[k].step;
         for (int k = 0; k < info->outputs; k++) {
             is_steady[(instruction.out[k] - first) / REGISTER_PITCH] = instruction.is_steady;
             instruction.out[k] += instruction.is_steady ? BLOCK_VECTORS : 0;
