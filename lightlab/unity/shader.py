@@ -5,7 +5,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Self
 
-from lightlab.lab.stage import brief
+from lightlab.base.arguments import brief
 from lightlab.rendering.passes import CustomShader, Pass
 from lightlab.rendering.rig import Rig
 from lightlab.shading.model import Model

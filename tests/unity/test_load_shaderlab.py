@@ -30,7 +30,7 @@ def test_properties_become_parameters():
     kinds = [item.kind for item in declared.values()]
     assert kinds == ["number"] * 3 + ["color", "vector", "flag", "choice", "other"]
     assert (declared["_A"].low, declared["_A"].high, declared["_B"].log) == (-1, 2.5, True)
-    assert repr(loaded(_A=2, _G=2)) == "Test(_A=2, _G=two words)"
+    assert repr(loaded(_A=2, _G=2)) == "Test(_A=2, _G='two words')"
     assert loaded.parameters["_A"] == 0.5
 
 
