@@ -64,7 +64,7 @@ c_lint() {
 workflows() {
     conda_env actionlint actionlint=1.7.12
     "$WORK/actionlint/bin/actionlint"
-    shellcheck -x .ci/run .ci/*.sh fuzz/run
+    shellcheck -x .ci/run .ci/*.sh fuzz/build fuzz/run
 }
 
 tests() {
@@ -80,24 +80,22 @@ with_clang() {
     PYTHONPATH=$WORK/clang/lib pytest -q "${CORE_TESTS[@]}"
 }
 
-# sanitized NAME LIBRARY PYTEST_ARGUMENTS...
+# sanitized PACKAGE_FOLDER asan|tsan PYTEST_ARGUMENTS...
 sanitized() {
-    # C++ extensions throw, and the sanitizer must find the C++ library when it starts.
-    PYTHONPATH=$WORK/$1/lib LD_PRELOAD="$(gcc -print-file-name="$2") libstdc++.so.6" \
+    PYTHONPATH=$1 LD_PRELOAD=$(clang -print-file-name="libclang_rt.$2-x86_64.so") \
         python -P -m pytest -q --capture=sys -m "not slow and not plain_build" "${@:3}"
 }
 
 sanitizers() {
-    local checks=-fsanitize=address,undefined,float-cast-overflow
-    build address "-O1 -DLIGHTLAB_EXACT_MEMORY $checks -fno-sanitize-recover=all"
+    fuzz/build
     # Python never frees some of its own memory. tests/core/test_memory.py counts the core's.
-    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 sanitized address libasan.so
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 sanitized "$ROOT/build/fuzz/lib" asan
 }
 
 thread_sanitizer() {
-    build thread "-O1 -fsanitize=thread"
+    CC=clang build thread "-O1 -w -fsanitize=thread"
     TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 LIGHTLAB_THREADS=3 \
-        sanitized thread libtsan.so tests/core/test_{concurrency,renderer_reuse,memory}.py
+        sanitized "$WORK/thread/lib" tsan tests/core/test_{concurrency,renderer_reuse,memory}.py
 }
 
 # A fixed number of runs from a fixed seed, so that a failure here can be repeated.
