@@ -35,7 +35,8 @@ static void join_edges(const Fans *fans, const Edges *edges, double least_dot) {
     const int32_t *faces = fans->mesh->faces;
     for (int32_t corner = 0; corner < 3 * fans->mesh->face_count; corner++)
         fans->parent[corner] = fans->ring[corner] = corner;
-    for (int32_t edge = 0; edge < 3 * fans->mesh->face_count; edge++) {
+    for (int32_t edge = 0; edge < 3 * fans->mesh->face_count && carry_on(fans->mesh->job, edge);
+         edge++) {
         Vector key = vector_load(fans->keys, edge / 3);
         int32_t other = edges->previous[edge];
         for (int i = 0; other >= 0 && i < FACES_ON_AN_EDGE; i++, other = edges->previous[other]) {
@@ -85,10 +86,10 @@ bool fans_split(const Triangles *mesh, const int32_t *places, const bool *splits
         split->leaders[vertex] = splits && !splits[places[vertex]] ? places[vertex] : vertex;
     }
     memcpy(split->faces, mesh->faces, corners * sizeof *split->faces);
-    for (int32_t fan = 0; fan < 3 * mesh->face_count; fan++)
+    for (int32_t fan = 0; fan < 3 * mesh->face_count && carry_on(mesh->job, fan); fan++)
         if (fans.parent[fan] == fan && (!splits || splits[places[mesh->faces[fan]]]))
             give_vertices(&fans, fan, latest_copy, split);
-    return true;
+    return carry_on(mesh->job, 0);
 }
 
 void split_spread(const Split *split, float *rows, size_t width) {

@@ -2,16 +2,26 @@
  *
  * A corner is an index into `faces`, 3 * face + 0, 1 or 2. It also names the half-edge that runs
  * from that corner to the next one of its face. Callers make sure that every index is in range.
- * Functions that take an arena return false when it runs out of memory. */
+ * Functions that take an arena return false when it runs out of memory. Once the job has stopped,
+ * results are unfinished, and so the functions that others build on return false too. */
 #pragma once
 
 #include "runtime/memory.h"
+#include "runtime/threads.h"
 
 typedef struct {
     const float *positions; /* (vertex_count, 3) */
     const int32_t *faces;   /* (face_count, 3) */
     int32_t vertex_count, face_count;
+    Job *job;
 } Triangles;
+
+enum { POLL_STEPS = 4096 };
+
+/* For a long loop's condition. It reads the clock at step 0, and then only now and again. */
+static inline bool carry_on(Job *job, size_t step) {
+    return step % POLL_STEPS || !job_stopped(job, 0);
+}
 
 static inline int32_t next_corner(int32_t corner) {
     return corner % 3 == 2 ? corner - 2 : corner + 1;
@@ -22,7 +32,8 @@ static inline int32_t next_corner(int32_t corner) {
 bool triangles_bounds(const Triangles *mesh, double *box, Arena *arena);
 
 /* first[i] is the first of the `count` rows that equals row i, where -0 equals 0. */
-bool weld_rows(const float *rows, int32_t count, int32_t width, int32_t *first, Arena *arena);
+bool weld_rows(Job *job, const float *rows, int32_t count, int32_t width, int32_t *first,
+               Arena *arena);
 
 /* Which half-edges lie on one another, when vertices at one place count as one. */
 typedef struct {

@@ -10,7 +10,7 @@ static const Vector UP = {0, 1, 0}; /* For a vertex that no face with an area to
 static void sum_faces(const Triangles *mesh, const Split *split, float *normals) {
     size_t count = (size_t)(split ? split->vertex_count : mesh->vertex_count);
     memset(normals, 0, 3 * count * sizeof *normals);
-    for (int32_t face = 0; face < mesh->face_count; face++) {
+    for (int32_t face = 0; face < mesh->face_count && carry_on(mesh->job, face); face++) {
         Vector sides[3];
         triangle_sides(mesh->positions, mesh->faces + 3 * face, sides);
         Vector normal = vector_cross(sides[0], sides[1]);
@@ -28,7 +28,7 @@ static void sum_faces(const Triangles *mesh, const Split *split, float *normals)
             vector_accumulate(normals + 3 * vertex, normal, angles[k]);
         }
     }
-    for (size_t vertex = 0; vertex < count; vertex++)
+    for (size_t vertex = 0; vertex < count && carry_on(mesh->job, vertex); vertex++)
         vector_store(normals + 3 * vertex, vector_unit(vector_load(normals, vertex), UP));
 }
 
@@ -41,7 +41,7 @@ void normals_smooth(const Triangles *mesh, float *normals) {
 static void find_bends(const Triangles *mesh, const int32_t *places, double least_cosine,
                        float *keys, float *means, bool *bent) {
     memset(means, 0, 3 * (size_t)mesh->vertex_count * sizeof *means);
-    for (size_t face = 0; face < (size_t)mesh->face_count; face++) {
+    for (size_t face = 0; face < (size_t)mesh->face_count && carry_on(mesh->job, face); face++) {
         Vector sides[3];
         triangle_sides(mesh->positions, mesh->faces + 3 * face, sides);
         Vector key = vector_unit(vector_cross(sides[0], sides[1]), NO_VECTOR);
@@ -50,7 +50,7 @@ static void find_bends(const Triangles *mesh, const int32_t *places, double leas
             vector_accumulate(means + 3 * (size_t)places[mesh->faces[3 * face + k]], key, 1);
     }
     double half_cosine_squared = (1 + least_cosine) / 2;
-    for (size_t face = 0; face < (size_t)mesh->face_count; face++)
+    for (size_t face = 0; face < (size_t)mesh->face_count && carry_on(mesh->job, face); face++)
         for (int k = 0; k < 3; k++) {
             int32_t place = places[mesh->faces[3 * face + k]];
             Vector mean = vector_load(means, place);
@@ -66,13 +66,13 @@ bool normals_creased(const Triangles *mesh, double least_cosine, Split *split, f
     bool *bent = arena_zeros(arena, vertices * sizeof *bent);
     int32_t *places = arena_take(arena, (vertices + 4 * faces) * sizeof *places);
     if (!keys || !bent || !places ||
-        !weld_rows(mesh->positions, mesh->vertex_count, 3, places, arena))
+        !weld_rows(mesh->job, mesh->positions, mesh->vertex_count, 3, places, arena))
         return false;
     find_bends(mesh, places, least_cosine, keys, normals, bent);
 
     /* Fans are slow to find, so only the faces at a bend take part. */
     int32_t *chosen = places + vertices, *corners = chosen + faces;
-    Triangles part = {mesh->positions, corners, mesh->vertex_count, 0};
+    Triangles part = {mesh->positions, corners, mesh->vertex_count, 0, mesh->job};
     for (size_t face = 0; face < faces; face++) {
         const int32_t *v = mesh->faces + 3 * face;
         if (bent[places[v[0]]] | bent[places[v[1]]] | bent[places[v[2]]]) {

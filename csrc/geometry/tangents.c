@@ -30,7 +30,7 @@ static inline Mapping mapping_of(const Triangles *mesh, const float *uvs, int32_
 static void sum_faces(const Triangles *mesh, const float *normals, const float *uvs,
                       const Split *split, float *tangents) {
     memset(tangents, 0, 4 * (size_t)split->vertex_count * sizeof *tangents);
-    for (int32_t face = 0; face < mesh->face_count; face++) {
+    for (int32_t face = 0; face < mesh->face_count && carry_on(mesh->job, face); face++) {
         Mapping map = mapping_of(mesh, uvs, face);
         for (int k = 0; k < 3 && map.orientation; k++) {
             Vector normal = vector_unit(vector_load(normals, mesh->faces[3 * face + k]), NO_VECTOR);
@@ -58,13 +58,14 @@ bool tangents_make(const Triangles *mesh, const float *normals, const float *uvs
     float *keys = arena_zeros(arena, 3 * (size_t)mesh->face_count * sizeof *keys);
     if (!keys)
         return false;
-    for (int32_t face = 0; face < mesh->face_count; face++)
+    for (int32_t face = 0; face < mesh->face_count && carry_on(mesh->job, face); face++)
         keys[3 * face] = (float)mapping_of(mesh, uvs, face).orientation;
     if (!fans_split(mesh, twins, NULL, keys, 1, split, arena))
         return false;
     sum_faces(mesh, normals, uvs, split, tangents);
     split_spread(split, tangents, 4);
-    for (size_t vertex = 0; vertex < (size_t)split->vertex_count; vertex++)
+    for (size_t vertex = 0; vertex < (size_t)split->vertex_count && carry_on(mesh->job, vertex);
+         vertex++)
         finish_tangent(tangents + 4 * vertex,
                        vector_unit(vector_load(normals, split->sources[vertex]), NO_VECTOR));
     return true;

@@ -10,7 +10,7 @@
 
 void tessellation_factors(const Triangles *mesh, const double *eye, double density, int most,
                           uint16_t *factors) {
-    for (int32_t edge = 0; edge < 3 * mesh->face_count; edge++) {
+    for (int32_t edge = 0; edge < 3 * mesh->face_count && carry_on(mesh->job, edge); edge++) {
         Vector a = vector_load(mesh->positions, mesh->faces[edge]);
         Vector b = vector_load(mesh->positions, mesh->faces[next_corner(edge)]);
         double factor = vector_length(vector_sub(a, b)) * density;
@@ -114,6 +114,8 @@ bool tessellation_plan(Tessellation *job, Arena *arena) {
     job->vertex_count = job->mesh.vertex_count;
     job->face_count = 0;
     for (int32_t face = 0; face < job->mesh.face_count; face++) {
+        if (!carry_on(job->mesh.job, face))
+            return false;
         if (face_is_collapsed(&job->mesh, &job->edges, face))
             continue;
         Layout layout = layout_of(job, face);
@@ -137,7 +139,7 @@ bool tessellation_plan(Tessellation *job, Arena *arena) {
  * greatest: a cylinder's rim then follows its side, and its cap stays flat. */
 static void find_bulges(const Tessellation *job) {
     int32_t count = 3 * job->mesh.face_count;
-    for (int32_t edge = 0; edge < count; edge++) {
+    for (int32_t edge = 0; edge < count && carry_on(job->mesh.job, edge); edge++) {
         int32_t a = start_of(job, edge), b = end_of(job, edge), other = job->edges.previous[edge];
         Vector at_a = vector_unit(vector_load(job->channels[0].from, a), NO_VECTOR);
         Vector at_b = vector_unit(vector_load(job->channels[0].from, b), NO_VECTOR);
@@ -283,7 +285,12 @@ void tessellation_run(Tessellation *job) {
         find_bulges(job);
     job->face_count = 0;
     Row rows[2];
-    for (int32_t face = 0; face < job->mesh.face_count; face++) {
+    for (int32_t face = 0, polled = 0; face < job->mesh.face_count; face++) {
+        if (job->face_count - polled > POLL_STEPS) { /* one face may become a million */
+            if (job_stopped(job->mesh.job, 0))
+                return;
+            polled = job->face_count;
+        }
         if (face_is_collapsed(&job->mesh, &job->edges, face))
             continue;
         for (int32_t edge = 3 * face; edge < 3 * face + 3; edge++) {

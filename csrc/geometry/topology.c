@@ -44,7 +44,8 @@ static bool same_row(const float *a, const float *b, int32_t width) {
     return true;
 }
 
-bool weld_rows(const float *rows, int32_t count, int32_t width, int32_t *first, Arena *arena) {
+bool weld_rows(Job *job, const float *rows, int32_t count, int32_t width, int32_t *first,
+               Arena *arena) {
     size_t slots = 2;
     while (slots < 2 * (size_t)count)
         slots *= 2;
@@ -52,7 +53,7 @@ bool weld_rows(const float *rows, int32_t count, int32_t width, int32_t *first, 
         arena_zeros(arena, slots * sizeof *table); /* A row's index plus one; 0 is free. */
     if (!table)
         return false;
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < count && carry_on(job, i); i++) {
         const float *row = rows + (size_t)i * width;
         size_t slot = hash_row(row, width) & (slots - 1);
         while (table[slot] && !same_row(row, rows + (size_t)(table[slot] - 1) * width, width))
@@ -61,7 +62,7 @@ bool weld_rows(const float *rows, int32_t count, int32_t width, int32_t *first, 
             table[slot] = i + 1;
         first[i] = table[slot] - 1;
     }
-    return true;
+    return carry_on(job, 0);
 }
 
 typedef struct {
@@ -78,7 +79,7 @@ static void link_edges(const Triangles *mesh, Edges *edges, int32_t *head, int32
     int32_t *link = edges->previous; /* Holds each list until the entry is overwritten. */
     for (int32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
         head[vertex] = latest[vertex] = -1;
-    for (int32_t face = mesh->face_count - 1; face >= 0; face--) {
+    for (int32_t face = mesh->face_count - 1; face >= 0 && carry_on(mesh->job, face); face--) {
         bool collapsed = face_is_collapsed(mesh, edges, face);
         for (int32_t edge = 3 * face + 2; edge >= 3 * face; edge--) {
             int32_t low = ends_of(mesh, edges, edge).low;
@@ -86,7 +87,7 @@ static void link_edges(const Triangles *mesh, Edges *edges, int32_t *head, int32
             head[low] = collapsed ? head[low] : edge;
         }
     }
-    for (int32_t low = 0; low < mesh->vertex_count; low++)
+    for (int32_t low = 0; low < mesh->vertex_count && carry_on(mesh->job, low); low++)
         for (int32_t edge = head[low], following; edge >= 0; edge = following) {
             int32_t high = ends_of(mesh, edges, edge).high, before = latest[high];
             following = link[edge];
@@ -99,7 +100,7 @@ bool edges_find(const Triangles *mesh, const int32_t *places, Edges *edges, Aren
     size_t vertices = (size_t)mesh->vertex_count;
     if (!places) {
         int32_t *firsts = arena_take(arena, vertices * sizeof *firsts);
-        if (!firsts || !weld_rows(mesh->positions, mesh->vertex_count, 3, firsts, arena))
+        if (!firsts || !weld_rows(mesh->job, mesh->positions, mesh->vertex_count, 3, firsts, arena))
             return false;
         places = firsts;
     }
@@ -108,5 +109,5 @@ bool edges_find(const Triangles *mesh, const int32_t *places, Edges *edges, Aren
     if (!edges->previous || !scratch)
         return false;
     link_edges(mesh, edges, scratch, scratch + vertices);
-    return true;
+    return carry_on(mesh->job, 0);
 }

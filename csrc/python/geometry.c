@@ -41,14 +41,19 @@ static int to_triangles(PyObject *pair, void *result) {
         return fail(PyExc_ValueError, "the mesh is too large") != NULL;
     Triangles *mesh = result;
     *mesh = (Triangles){PyArray_DATA(positions), PyArray_DATA(faces),
-                        (int32_t)PyArray_DIM(positions, 0), (int32_t)PyArray_DIM(faces, 0)};
+                        (int32_t)PyArray_DIM(positions, 0), (int32_t)PyArray_DIM(faces, 0), NULL};
     return all_below(mesh->faces, 3 * (size_t)mesh->face_count, mesh->vertex_count);
 }
 
-static bool finish(PyThreadState *thread, Arena *arena, bool done) {
-    arena_release(arena);
-    PyEval_RestoreThread(thread);
-    return done || PyErr_NoMemory();
+static Job *begin(Unlocked *unlocked) {
+    unlocked_begin(unlocked);
+    return &unlocked->job;
+}
+
+static bool finish(Unlocked *unlocked, bool done) {
+    if (!done)
+        job_stop(&unlocked->job, JOB_OUT_OF_MEMORY); /* unless it was interrupted */
+    return unlocked_end(unlocked);
 }
 
 static PyObject *mesh_bounds(PyObject *module, PyObject *args) {
@@ -60,9 +65,11 @@ static PyObject *mesh_bounds(PyObject *module, PyObject *args) {
         !(box = room_in(out, "box", NPY_DOUBLE, 2, 3)))
         return NULL;
     Arena arena = {0};
-    PyThreadState *thread = PyEval_SaveThread();
+    Unlocked unlocked;
+    mesh.job = begin(&unlocked);
     bool done = triangles_bounds(&mesh, box, &arena);
-    return finish(thread, &arena, done) ? Py_NewRef(Py_None) : NULL;
+    arena_release(&arena);
+    return finish(&unlocked, done) ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *weld(PyObject *module, PyObject *args) {
@@ -77,10 +84,11 @@ static PyObject *weld(PyObject *module, PyObject *args) {
     if (PyArray_DIM(rows, 0) > MAX_VERTICES || PyArray_DIM(rows, 1) > MAX_VERTICES)
         return fail(PyExc_ValueError, "rows is too large");
     Arena arena = {0};
-    PyThreadState *thread = PyEval_SaveThread();
-    bool done = weld_rows(PyArray_DATA(rows), (int32_t)PyArray_DIM(rows, 0),
+    Unlocked unlocked;
+    bool done = weld_rows(begin(&unlocked), PyArray_DATA(rows), (int32_t)PyArray_DIM(rows, 0),
                           (int32_t)PyArray_DIM(rows, 1), first, &arena);
-    return finish(thread, &arena, done) ? Py_NewRef(Py_None) : NULL;
+    arena_release(&arena);
+    return finish(&unlocked, done) ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *smooth_normals(PyObject *module, PyObject *args) {
@@ -91,10 +99,10 @@ static PyObject *smooth_normals(PyObject *module, PyObject *args) {
     if (!PyArg_ParseTuple(args, "O&O", to_triangles, &mesh, &out) ||
         !(normals = room_in(out, "normals", NPY_FLOAT, mesh.vertex_count, 3)))
         return NULL;
-    PyThreadState *thread = PyEval_SaveThread();
+    Unlocked unlocked;
+    mesh.job = begin(&unlocked);
     normals_smooth(&mesh, normals);
-    PyEval_RestoreThread(thread);
-    Py_RETURN_NONE;
+    return unlocked_end(&unlocked) ? Py_NewRef(Py_None) : NULL;
 }
 
 /* Fills in `split` from the arrays faces, sources and values, and returns the last one's data. */
@@ -118,9 +126,11 @@ static PyObject *creased_normals(PyObject *module, PyObject *args) {
         !(normals = split_room(&mesh, out, 3, &split)))
         return NULL;
     Arena arena = {0};
-    PyThreadState *thread = PyEval_SaveThread();
+    Unlocked unlocked;
+    mesh.job = begin(&unlocked);
     bool done = normals_creased(&mesh, least_cosine, &split, normals, &arena);
-    return finish(thread, &arena, done) ? PyLong_FromLong(split.vertex_count) : NULL;
+    arena_release(&arena);
+    return finish(&unlocked, done) ? PyLong_FromLong(split.vertex_count) : NULL;
 }
 
 static PyObject *make_tangents(PyObject *module, PyObject *args) {
@@ -140,9 +150,11 @@ static PyObject *make_tangents(PyObject *module, PyObject *args) {
         !all_below(twins, (size_t)mesh.vertex_count, mesh.vertex_count))
         return NULL;
     Arena arena = {0};
-    PyThreadState *thread = PyEval_SaveThread();
+    Unlocked unlocked;
+    mesh.job = begin(&unlocked);
     bool done = tangents_make(&mesh, normals, uvs, twins, &split, tangents, &arena);
-    return finish(thread, &arena, done) ? PyLong_FromLong(split.vertex_count) : NULL;
+    arena_release(&arena);
+    return finish(&unlocked, done) ? PyLong_FromLong(split.vertex_count) : NULL;
 }
 
 static PyObject *edge_factors(PyObject *module, PyObject *args) {
@@ -158,10 +170,10 @@ static PyObject *edge_factors(PyObject *module, PyObject *args) {
         return NULL;
     if (most < 1 || most > TESSELLATION_MAX_FACTOR)
         return fail(PyExc_ValueError, "the greatest factor is out of range");
-    PyThreadState *thread = PyEval_SaveThread();
+    Unlocked unlocked;
+    mesh.job = begin(&unlocked);
     tessellation_factors(&mesh, has_eye ? eye : NULL, density, most, factors);
-    PyEval_RestoreThread(thread);
-    Py_RETURN_NONE;
+    return unlocked_end(&unlocked) ? Py_NewRef(Py_None) : NULL;
 }
 
 static bool read_tessellation(Tessellation *job, PyObject *factors, PyObject *channels) {
@@ -195,17 +207,16 @@ static void *append_rows(PyObject *list, npy_intp rows, npy_intp columns, int ty
     return data;
 }
 
-static PyObject *run_tessellation(Tessellation *job) {
+static PyObject *run_tessellation(Tessellation *job, Unlocked *unlocked) {
     PyObject *arrays = PyList_New(0), *result = NULL;
     bool ready = arrays && (job->faces = append_rows(arrays, job->face_count, 3, NPY_INT32)) &&
                  (job->positions = append_rows(arrays, job->vertex_count, 3, NPY_FLOAT));
     for (Channel *c = job->channels; ready && c < job->channels + job->channel_count; c++)
         ready = (c->to = append_rows(arrays, job->vertex_count, c->width, NPY_FLOAT));
     if (ready) {
-        PyThreadState *thread = PyEval_SaveThread();
+        job->mesh.job = begin(unlocked);
         tessellation_run(job);
-        PyEval_RestoreThread(thread);
-        result = Py_BuildValue("iO", job->face_count, arrays);
+        result = unlocked_end(unlocked) ? Py_BuildValue("iO", job->face_count, arrays) : NULL;
     }
     Py_XDECREF(arrays);
     return result;
@@ -222,12 +233,12 @@ static PyObject *tessellate(PyObject *module, PyObject *args) {
         return NULL;
     job.sealed = sealed;
     Arena arena = {0};
-    PyThreadState *thread = PyEval_SaveThread();
-    bool planned = tessellation_plan(&job, &arena);
-    PyEval_RestoreThread(thread);
-    PyObject *result = !planned                         ? PyErr_NoMemory()
+    Unlocked unlocked;
+    job.mesh.job = begin(&unlocked);
+    bool planned = finish(&unlocked, tessellation_plan(&job, &arena));
+    PyObject *result = !planned                         ? NULL
                        : job.face_count > job.max_faces ? Py_NewRef(Py_None)
-                                                        : run_tessellation(&job);
+                                                        : run_tessellation(&job, &unlocked);
     arena_release(&arena);
     return result;
 }
