@@ -7,7 +7,14 @@
 
 #define NATIVE_ELEMENT BY_PRECISION(ELEMENT_F32, ELEMENT_F64)
 
-enum { READ_AHEAD = 3 * BLOCK_VECTORS * LANES }; /* about a block: it arrives while this one runs */
+/* Asks for a vector's records about a block ahead, so that they arrive while this block runs. */
+INLINE void prefetch_records(const void *records) {
+    const uintptr_t ahead = (uintptr_t)records + sizeof(real) * 3 * BLOCK_VECTORS;
+    for (uintptr_t line = 0; line < 3 * sizeof(real); line += 64)
+        PREFETCH(
+            (const void *)(ahead +
+                           line)); // NOLINT(performance-no-int-to-ptr): it may lie past the end
+}
 
 INLINE ints to_level(real fraction) {
     return to_ints(confine(fraction, 0, 1) * 255 + 0.5f);
@@ -26,8 +33,7 @@ INLINE size_t split_records(const scalar *from, int width, scalar *const to[4], 
     const size_t end = count / LANES * LANES;
     for (size_t done = 0; done < end; done += LANES, from += width * LANES) {
         real columns[4];
-        PREFETCH(from + READ_AHEAD);
-        PREFETCH(from + READ_AHEAD + 64 / sizeof(scalar));
+        prefetch_records(from);
         load_records(from, width, columns);
         UNROLLED for (int k = 0; k < width; k++) if (to[k])
             memcpy(to[k] + done, &columns[k], sizeof(real));
@@ -42,8 +48,8 @@ INLINE size_t join_records(char *to, int width, Element element, const Operand *
     for (size_t i = 0; i < end / LANES; i++) {
         real columns[4];
         ints bytes = INTS(0);
-        PREFETCH((scalar *)to + i * LANES * (size_t)width + READ_AHEAD);
-        PREFETCH((scalar *)to + i * LANES * (size_t)width + READ_AHEAD + 64 / sizeof(scalar));
+        prefetch_records(to +
+                         i * (element == ELEMENT_U8 ? sizeof bytes : (size_t)width * sizeof(real)));
         UNROLLED for (int k = 0; k < 4; k++) {
             columns[k] = file[operands[k].offset + i * operands[k].step];
             bytes |= to_level(columns[k]) * (1 << 8 * k);
