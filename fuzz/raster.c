@@ -117,7 +117,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     }
 
     const void *recorded = picture(&input, target, draws, count, &visibility, 1);
-    require_alike(&target, recorded, picture(&input, target, draws, count, &visibility, 2));
+    for (int again = 0; again < 2; again++) /* the second time, interpolated inputs are kept too */
+        require_alike(&target, recorded, picture(&input, target, draws, count, &visibility, 2));
     require_alike(&target, recorded, picture(&input, target, draws, count, NULL, 3));
     visibility_forget(&visibility);
     input_end(&input);

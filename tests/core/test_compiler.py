@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from core_scenes import pick, quick_then_slow
+from core_scenes import CUBE, head_on, pick, placed, quick_then_slow, rgb, unlit
 from numpy.testing import assert_allclose, assert_array_equal
 
 import lightlab as ll
@@ -31,10 +31,18 @@ STEPS = [
     lambda a, b, c: ll.lerp(a, b, ll.saturate(c)),
     lambda a, b, c: ll.smoothstep(-1, 2, a) + np.clip(b, -1, 1),
 ]
+RAMP = ll.Ramp([0.2, 0.9, 0.4], positions=[0, 0.3, 1])
+TEXTURE = ll.Texture(np.random.default_rng(0).random((2, 2, 3)), filter="bilinear")
+SKY = ll.SH9.from_light((0.2, 0.5, 1))
+LOOKUPS = [
+    lambda a, b, c: RAMP(a / 2)[..., 1],
+    lambda a, b, c: TEXTURE(ll.vec(a, b) / 4)[..., 2],
+    lambda a, b, c: SKY(ll.vec(a, b, 3))[..., 0],
+]
 CONSTANTS = 0.0, 1.0, 2.0, -0.5
 
 
-def random_function(seed, steps):
+def random_function(seed, steps, kinds=STEPS):
     """Three numbers from three: each step reads any earlier results, so lifetimes overlap."""
 
     def function(x, y, uniform, pack=ll.vec, unpack=tuple):
@@ -42,7 +50,7 @@ def random_function(seed, steps):
         for _ in range(steps):
             a, b, c, d, e, f = (pick(random, values) for _ in range(6))
             if random.random() < 0.8:
-                values.append(pick(random, STEPS)(a, b, c))
+                values.append(pick(random, kinds)(a, b, c))
                 continue
             u, v = pack(a + 0 * x, b, c), pack(d, e, 3.3 + np.sin(f + x))
             turned = ll.cross(u, ll.normalize(v))
@@ -64,6 +72,23 @@ def test_random_expressions(tier, first_seed):
         assert_allclose(
             apply(function, {"x": (x, 1), "y": (y, 1), "u": (0.7, 1)}), expected, atol=1e-9
         )
+
+
+@pytest.mark.parametrize("first_seed", quick_then_slow(range(0, 100, 5), 1))
+def test_random_shaders_give_in_a_frame_what_they_give_on_arrays(tier, first_seed):
+    """One input is the same all over a face, which the rasterizer takes advantage of."""
+
+    def picture(emission):
+        return rgb(head_on(placed(CUBE, unlit(emission), rotate=(20, 30, 0), scale=2)), (96, 40))
+
+    inputs = picture(lambda s: (s.position.x, s.normal.y, 0))
+    arrays = {"x": (inputs[..., 0], 1), "y": (inputs[..., 1], 1), "u": (0.7, 1)}
+    for seed in range(first_seed, first_seed + 5):
+        function = random_function(seed, 30, STEPS + 2 * LOOKUPS)
+        drawn = picture(
+            lambda s, function=function: function(s.position.x, s.normal.y, s.time + 0.7)
+        )
+        assert_allclose(drawn, apply(function, arrays), rtol=1e-3, atol=1e-3)
 
 
 ELEMENTWISE = [

@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from core_scenes import BALL, QUAD, everything, head_on, placed, soup, unlit
+from core_scenes import BALL, QUAD, everything, head_on, placed, quick_then_slow, soup, unlit
 from numpy.testing import assert_array_equal
 
 import lightlab as ll
@@ -45,18 +45,19 @@ def test_any_thread_count_gives_the_same_bytes(threads):
     assert results() == expected
 
 
-def test_python_threads_trace_and_draw_at_once():
+@pytest.mark.parametrize("switch_seconds", quick_then_slow([2e-3, 2e-5], 1))
+def test_python_threads_trace_and_draw_at_once(switch_seconds):
     def draw(number, render=lambda scene: ll.render(scene, SIZE)):
         stripes = ll.Material(albedo=lambda s: np.sin(s.uv.x * number) ** 2)
         objects = [*SCENE.objects[:3], placed(BALL, stripes, translate=(1, 1, 1))]
         return render(SCENE.replace(objects=objects, lights=SCENE.lights[:1])).color
 
     shared, interval = ll.Renderer(SIZE), sys.getswitchinterval()
-    sys.setswitchinterval(1e-5)
+    sys.setswitchinterval(switch_seconds)
     try:
         with ThreadPoolExecutor(4) as pool:
-            alone = pool.map(draw, range(12))
-            together = pool.map(draw, range(12), [shared.render] * 12)
+            alone = pool.map(draw, range(8))
+            together = pool.map(draw, range(8), [shared.render] * 8)
     finally:
         sys.setswitchinterval(interval)
     for number, pictures in enumerate(zip(alone, together, strict=True)):

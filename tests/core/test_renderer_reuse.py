@@ -88,6 +88,19 @@ def test_a_renderer_gives_the_bytes_of_render(seed):
         assert kept.color.tobytes() == fresh.color.tobytes(), f"after edit {step}"
 
 
+@pytest.mark.parametrize("seed", quick_then_slow(range(8), 1))
+def test_a_renderer_gives_the_bytes_of_render_while_only_shading_changes(seed):
+    random, scene, renderer = np.random.default_rng(seed), everything(), ll.Renderer(SIZE)
+    for step in range(20):
+        if random.random() < 0.3:
+            scene = scene.with_model(pick(random, MODELS[:3]))
+        lights = [light.replace(intensity=random.random()) for light in scene.lights]
+        scene = scene.replace(lights=lights)
+        assert renderer.render(scene).color.tobytes() == ll.render(scene, SIZE).color.tobytes(), (
+            step
+        )
+
+
 def test_a_renderer_keeps_visibility_and_shadow_maps_when_colours_change(monkeypatch):
     scene, renderer, reused = everything(), ll.Renderer(SIZE), []
     scene = scene.replace(objects=[scene.objects[index] for index in (0, 1, 3)])
