@@ -97,3 +97,14 @@ def test_noise_ends():
 def test_bad_arguments(options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         ll.directional_albedo(**{"model": ll.models.lambert, "n_dot_v": 1} | options)
+
+
+@pytest.mark.parametrize("power", [1e3, 1e5, 1e7])
+def test_a_narrow_retro_reflection_is_found_over_a_diffuse(power):
+    @ll.model
+    def road_sign(s, light):
+        back = (power + 1) / 2 * ll.saturate(ll.dot(light.direction, s.to_eye)) ** power
+        return 0.3 * ll.saturate(light.n_dot_l) + 0.5 * back
+
+    found = ll.directional_albedo(road_sign, np.linspace(0.1, 1, 7), azimuth=[[0], [47]])
+    assert_allclose(found, 0.8, rtol=1e-3)

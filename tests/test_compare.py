@@ -34,7 +34,7 @@ def flat(color):
 def test_each_frame_is_what_render_gives():
     subjects = [models.lambert, models.ggx(roughness=0.2), ll.Material(models.phong, albedo="red")]
     shown = ll.compare(*subjects, size=(48, 32))
-    assert shown.labels == ("lambert", "ggx(roughness=0.2)", "Material(phong, albedo='red')")
+    assert shown.labels == ("lambert", "ggx(roughness=0.2)", "phong, albedo=red")
     expected = [ll.render(stage.staged(s, stage.studio(aspect=1.5)), (48, 32)) for s in subjects]
     assert_array_equal(np.asarray(shown), [frame.color for frame in expected])
     assert shown["lambert"] is shown[0] is next(iter(shown))
@@ -214,3 +214,10 @@ def test_aces_meets_the_academys_tone_curve():
     # OpenColorIO 2.6's ACES 1.0 output transform for 100-nit video, which the tone map is a fit to.
     for scene_value, nits in ((0.18, 10.406), (1, 62.432), (4, 90.127), (16, 99.941)):
         assert_allclose(toned(0.6 * scene_value, "aces"), srgb(nits / 100)[0], atol=1)
+
+
+def test_a_grid_can_vary_a_material_as_well_as_its_model():
+    grid = {"shading": ["vertex", "pixel"], "gloss": [5, 50]}
+    shown = ll.compare(ll.Material(ll.models.phong, albedo="teal"), parameters=grid, size=16)
+    (material,) = shown["phong, albedo=teal: shading=vertex, gloss=50"].scene.objects[0].materials
+    assert (material.shading, material.parameters["gloss"]) == ("vertex", 50)

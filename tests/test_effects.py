@@ -166,13 +166,18 @@ def test_an_outline_does_not_tear_at_hard_edges():
     assert np.array_equal(inked[clear], ((reach > 1) & (reach < 1.25) & (bevel < 0))[clear])
 
 
-def test_an_outline_follows_displacement_and_can_grow_with_depth():
+def test_an_outline_follows_displacement():
     swollen = BLACK.replace(displace=0.2)
-    hull = effects.outline(0.1, color=1, at_depth=1, around=swollen)
-    # The limb is at depth 5, so the line is 0.5 wide there, and widest a little behind it.
-    widest = max(np.sin(a) * (1.7 + 0.1 * np.cos(a)) for a in np.linspace(0, np.pi, 999))
+    hull = effects.outline(0.5, color=1, around=swollen)
     area = draw(ll.Object(BALL, [swollen, hull])).color[..., 0].sum() * PIXEL**2
-    assert area == pytest.approx(np.pi * (widest**2 - 1.2**2), rel=0.02)
+    assert area == pytest.approx(np.pi * (1.7**2 - 1.2**2), rel=0.02)
+
+
+@pytest.mark.parametrize("camera", [HEAD_ON, ll.Camera((0, 0, 8)), ll.Camera((0, 0, 20))])
+def test_an_outline_in_pixels_is_as_wide_at_any_distance(camera):
+    ball = ll.Object(BALL, [ll.Material(None, emission="red"), effects.outline(pixels=6, color=1)])
+    outer, ink = draw(ball, camera).color[..., :2].sum((0, 1))
+    assert np.sqrt(outer / np.pi) - np.sqrt((outer - ink) / np.pi) == pytest.approx(6, abs=0.25)
 
 
 def waves(s):
@@ -318,6 +323,7 @@ def test_the_planet_rim_is_steadier_across_the_screen_than_the_sunlit_one():
         (lambda: effects.cutaway(BALL, WALL, ref=256), "ref must be from 1 to 255"),
         (lambda: effects.cutaway(BALL, None), "window"),
         (lambda: effects.outline("thick"), "width"),
+        (lambda: effects.outline(0.1, pixels=2), "not both"),
         (lambda: effects.outline(color="blurple"), "color"),
         (lambda: effects.height_normal(np.zeros((4, 4))), "height"),
         (lambda: effects.displaced(BLACK, waves, tessellation=8), "tessellation"),
@@ -326,3 +332,13 @@ def test_the_planet_rim_is_steadier_across_the_screen_than_the_sunlit_one():
 def test_bad_arguments_are_named(make, message):
     with pytest.raises((TypeError, ValueError), match=message):
         make()
+
+
+def test_settings_export_as_properties_of_their_own(tmp_path):
+    ground = effects.decal(ll.Material(), effects.ring(radius=1.5), color="red", blend="paint")
+    ll.unity.export(effects.decal(ground, effects.cross()), tmp_path / "Marks.shader")
+    text = (tmp_path / "Marks.shader").read_text()
+    assert '_RingRadius ("Ring Radius", Float) = 1.5' in text
+    assert '("Base Albedo Color", Color)' in text
+    assert "_RingWidth" in text
+    assert "_CrossWidth" in text

@@ -98,9 +98,21 @@ def test_a_frame_brings_its_scene_and_a_mask_hides_damage():
     assert_allclose(np.hstack([*found.parameters.values()]), (0.2, 0.3, 0.3, 0.3), atol=1e-3)
 
 
+def test_a_large_picture_is_matched_as_exactly_as_a_small_one():
+    frame = ll.render(stage.staged(models.ggx(roughness=0.23, metallic=0.6), STUDIO), (401, 330))
+    found = ll.fit(models.ggx, frame)
+    assert found.parameters == pytest.approx({"roughness": 0.23, "metallic": 0.6}, 1e-4)
+
+
+def test_a_count_is_not_said_to_have_no_effect():
+    found = ll.fit(models.toon, models.toon(bands=5), parameters=["bands"])
+    assert (round(found.parameters["bands"]), found.undetermined) == (5, ())
+
+
 @pytest.mark.parametrize(
     ("model", "options", "words"),
     [
+        (ll.model(lambda s, light, *, n=ll.param(3, 1, 5): light.n_dot_h**n), {}, "NaN"),
         (models.phong, {"max_steps": 1}, "still moving"),
         (banded, {"parameters": ["unused"]}, "no parameter has any effect"),
         (ll.model(lambda s, light, *, k=ll.param(1, 0, 2): k * light.n_dot_l**0.5), {}, "NaN"),

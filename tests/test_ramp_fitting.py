@@ -78,7 +78,17 @@ def test_the_result_draws_the_ball_again():
 
     frame = ball(ll.Material(models.ramp), (0.7, -0.2, -0.3))
     found = ll.recover_ramp(frame)
-    assert ll.difference(frame, ball(found.material, found.light)).psnr > 40
+    again = ball(found.material, found.light)
+    assert ll.difference(frame, again).psnr > 40
+    # The ramp holds the painting's ambient light, so the scene's must not be added to it.
+    assert np.array_equal(ll.render(again.scene.replace(ambient=0.5), 128).color, again.color)
+
+
+@pytest.mark.parametrize("blocks", [3, 5, 6, 8])
+def test_squares_are_not_taken_for_a_ball(blocks):
+    pattern = np.random.default_rng(blocks).integers(0, 2, (blocks, blocks)) * 0.8
+    with pytest.raises(ValueError, match="no ball"):
+        ll.recover_ramp(np.kron(pattern, np.ones((30, 30))))
 
 
 def test_it_says_when_no_light_explains_the_picture():

@@ -21,3 +21,7 @@ __all__ = [
     "ring",
     "sunlit_rim",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

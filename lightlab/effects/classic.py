@@ -60,8 +60,10 @@ def power_albedo(emissive: Any, ambient: Any, power: Any = 2.5, *, clamp: bool =
 
     `clamp` stops it at 1. Without that, two whites reflect 5.66 times the light that they get.
     """
-    first, second = setting("emissive", emissive, color), setting("ambient", ambient, color)
-    exponent, clamp = setting("power", power, non_negative), arguments.flag("clamp", clamp)
+    first = setting("albedo", "emissive", emissive, color)
+    second = setting("albedo", "ambient", ambient, color)
+    exponent = setting("albedo", "power", power, non_negative)
+    clamp = arguments.flag("clamp", clamp)
 
     def albedo(s: Surface) -> Any:
         raised = (first(s) + second(s)) ** exponent(s)

@@ -19,7 +19,8 @@ def checker_cutout(size: Any = 4, *, invert: bool = False) -> Setting:
 
     The top left square is kept, or with `invert` discarded.
     """
-    side, kept = setting("size", size, arguments.positive), arguments.flag("invert", invert)
+    side = setting("checker", "size", size, arguments.positive)
+    kept = arguments.flag("invert", invert)
 
     def clip(s: Surface) -> Any:
         return np.where(np.sum(s.pixel // side(s)) % 2 == kept, 1.0, -1.0)
@@ -65,13 +66,11 @@ def cutaway(
     if arguments.flag("window_shadow", window_shadow):
         pane.append(Material(None, state=RenderState(depth_test="never")))
     unmarked = Stencil(ref=ref, compare="notequal")
-    outer = [
-        _with_state(material, queue=material.queue + 2, stencil=unmarked) for material in shell
-    ]
+    outer = [material.with_state(queue=material.queue + 2, stencil=unmarked) for material in shell]
     return [
         solid.replace(material=outer),
         solid.replace(
-            material=_with_state(lining, queue=queue, cull="front"),
+            material=lining.with_state(queue=queue, cull="front"),
             cast_shadows=False,
             receive_shadows=False,
         ),
@@ -81,7 +80,3 @@ def cutaway(
 
 def _as_object(name: str, value: Any) -> Object:
     return Object(value) if isinstance(value, Mesh) else arguments.instance(name, value, Object)
-
-
-def _with_state(material: Material, **changes: Any) -> Material:
-    return material.replace(state=material.render_state.replace(**changes))

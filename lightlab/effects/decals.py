@@ -26,8 +26,8 @@ def ring(
 
     Its edges are anti-aliased, or fade outward over `softness` world units.
     """
-    in_plane, line = _plane(center, axis), _Line(width, softness)
-    size = setting("radius", radius, non_negative)
+    in_plane, line = _plane("ring", center, axis), _Line("ring", width, softness)
+    size = setting("ring", "radius", radius, non_negative)
     return lambda s: line.across(s, length(in_plane(s)) - size(s))
 
 
@@ -45,8 +45,9 @@ def cross(
 
     `summed` adds the bars, which gives 2 where they cross.
     """
-    in_plane, line = _plane(center, axis), _Line(width, softness)
-    size, degrees = setting("radius", radius, non_negative), setting("angle", angle)
+    in_plane, line = _plane("cross", center, axis), _Line("cross", width, softness)
+    size = setting("cross", "radius", radius, non_negative)
+    degrees = setting("cross", "angle", angle)
     summed = arguments.flag("summed", summed)
 
     def mask(s: Surface) -> Any:
@@ -67,10 +68,11 @@ def decal(
     "paint", which changes the albedo and so takes light and shadow. Decals can be stacked.
     """
     base = as_material("material", material)
-    share, ink = setting("mask", mask), setting("color", color, checked_color)
+    share = setting("decal", "mask", mask)
+    ink = setting("decal", "color", color, checked_color)
     blend = arguments.word("blend", blend, ("over", "add", "paint"))
     if blend == "paint":
-        albedo = setting("albedo", base.albedo, checked_color)
+        albedo = setting("base", "albedo", base.albedo, checked_color)
         return base.replace(albedo=lambda s: lerp(albedo(s), ink(s), share(s)))
 
     def final(s: Surface, lit: Any) -> Any:
@@ -80,9 +82,9 @@ def decal(
     return base.replace(final=final)
 
 
-def _plane(center: Any, axis: ArrayLike) -> Setting:
+def _plane(effect: str, center: Any, axis: ArrayLike) -> Setting:
     """Where `s` lies from `center`, as (right, up) for one who looks down `axis`."""
-    origin = setting("center", center, arguments.vector3)
+    origin = setting(effect, "center", center, arguments.vector3)
     right, up, _ = vectors.axes(arguments.direction("axis", axis))
 
     def in_plane(s: Surface) -> Any:
@@ -95,9 +97,11 @@ def _plane(center: Any, axis: ArrayLike) -> Setting:
 class _Line:
     """The cross-section of a stroke."""
 
-    def __init__(self, width: Any, softness: Any) -> None:
-        self.width = setting("width", width, non_negative)
-        self.softness = None if softness is None else setting("softness", softness, non_negative)
+    def __init__(self, effect: str, width: Any, softness: Any) -> None:
+        self.width = setting(effect, "width", width, non_negative)
+        self.softness = (
+            None if softness is None else setting(effect, "softness", softness, non_negative)
+        )
 
     def across(self, s: Surface, distance: Any) -> Any:
         """The mask at a signed distance from the stroke's middle."""

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from lightlab.base import arguments
 from lightlab.base.color import color as checked_color
 from lightlab.effects.settings import as_material, as_offset, non_negative, setting
 from lightlab.scene.material import Material
@@ -14,29 +13,35 @@ from lightlab.shading.model import Model
 
 
 def outline(
-    width: Any = 0.02,
+    width: Any = None,
     *,
+    pixels: Any = None,
     color: Any = "#101014",
-    at_depth: float | None = None,
     around: Material | Model | None = None,
 ) -> Material:
     """An inverted hull, the back of a swollen copy: `Object(mesh, [material, outline()])`.
 
-    `width` is in world units. With `at_depth`, the line looks at every distance as it does at that
-    one. `around` is the material whose displacement, tessellation and `clip` it must follow.
+    The line is `width` world units wide, 0.02 by default; or else `pixels` wide at any distance.
+    `around` is the material whose displacement, tessellation and `clip` it must follow.
     """
+    if width is not None and pixels is not None:
+        raise TypeError("give an outline a width or pixels, not both")
     inner = Material() if around is None else as_material("around", around)
-    thickness = setting("width", width, non_negative)
-    depth = None if at_depth is None else setting("at_depth", at_depth, arguments.positive)
-    moved = setting("displace", inner.displace or 0.0, lambda _, checked: checked)
+    if pixels is None:
+        thickness = setting("outline", "width", 0.02 if width is None else width, non_negative)
+    else:
+        thickness = setting("outline", "pixels", pixels, non_negative)
+    moved = setting(
+        "outline", "displace", inner.displace or (lambda s: 0.0), lambda _, checked: checked
+    )
 
     def swell(s: Surface) -> Value:
-        distance = thickness(s) * (1 if depth is None else abs(s.depth) / depth(s))
+        distance = thickness(s) * (1 if pixels is None else abs(s.pixel_size))
         return as_offset(s, moved(s)) + s.normal * distance
 
     return Material(
         None,
-        emission=setting("color", color, checked_color),
+        emission=setting("outline", "color", color, checked_color),
         clip=inner.clip,
         displace=swell,
         state=RenderState(cull="front"),

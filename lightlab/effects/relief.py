@@ -20,7 +20,7 @@ def height_normal(height: Any, *, scale: Any = 1.0) -> Setting:
     `height` is a function of `s` or a texture, in world units. The mesh needs no tangents
     (Mikkelsen 2010, "Bump Mapping Unparametrized Surfaces on the GPU").
     """
-    raised, factor = setting("height", height), setting("scale", scale)
+    raised, factor = setting("bump", "height", height), setting("bump", "scale", scale)
 
     def normal(s: Surface) -> Any:
         return _tilted(s, s.position, widen("height", raised(s) * factor(s), 1))
@@ -42,7 +42,7 @@ def displaced(
     result's `displace` and `normal` take the place of the material's.
     """
     base = as_material("material", material)
-    raised, factor = setting("height", height), setting("scale", scale)
+    raised, factor = setting("relief", "height", height), setting("relief", "scale", scale)
 
     def offset(s: Surface) -> Value:
         return as_offset(s, raised(s) * factor(s))

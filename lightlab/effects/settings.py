@@ -19,19 +19,26 @@ Setting = Callable[[Surface], Any]
 non_negative = partial(arguments.number, low=0)
 
 
-def setting(name: str, value: Any, check: Callable[[str, Any], Any] = arguments.number) -> Setting:
-    """`value` as a function of `s`. A constant is a uniform, so animating it compiles nothing."""
+def setting(
+    effect: str, name: str, value: Any, check: Callable[[str, Any], Any] = arguments.number
+) -> Setting:
+    """`value` as a function of `s`.
+
+    A constant is a uniform, so animating it compiles nothing, and an exported shader has it as a
+    property. That is named for the effect and the argument, and ends in "color" if it is one.
+    """
     if is_function(value):
         return lambda s: lift(value(s))
     if isinstance(value, Texture):
         return lambda s: value.color(s.uv) if check is color else value.scalar(s.uv)
     constant = check(name, value)
+    label = f"{effect}_{name}" + "_color" * (check is color and name != "color")
 
     def read(s: Surface) -> Value:
         trace = active()
         if check is color:
-            return trace.uniform(rgb(constant, trace.gamma))
-        return trace.uniform(constant if isinstance(constant, tuple) else (constant,))
+            return trace.uniform(rgb(constant, trace.gamma), label)
+        return trace.uniform(constant if isinstance(constant, tuple) else (constant,), label)
 
     return read
 

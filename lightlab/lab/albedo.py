@@ -27,9 +27,7 @@ from lightlab.shading.trace import FRAME, Trace, pack, uniform
 # have edges along and across an anisotropic lobe.
 _TILTS = np.concatenate([[0], 4.0 ** np.arange(-7, 0), [0.6, 1]])
 _AZIMUTHS = np.linspace(0, 2 * math.pi, 13)
-_ABOVE = cubature.grid(_TILTS, _AZIMUTHS)
-_SPHERE = cubature.grid(np.append(_TILTS, 2), _AZIMUTHS)
-_TOLERANCE = 3e-5  # for each cell, relative to the whole
+_TOLERANCE = 1e-5  # for each cell, relative to the whole
 _LEAST_COSINE = 1e-6  # many models give nothing at exactly 0, so the limit is taken
 _BATCH = 16  # views whose samples fit in the processor's cache
 
@@ -76,24 +74,34 @@ def integrate(
 ) -> Array:
     """`directional_albedo` of a graph over `S` and `LIGHT` whose data is in `trace`."""
     eyes = _eyes(n_dot_v, azimuth)
-    start = _SPHERE if arguments.flag("below_horizon", below_horizon) else _ABOVE
+    tilts = np.append(_TILTS, 2) if arguments.flag("below_horizon", below_horizon) else _TILTS
     banks = (pack(rgb(color("albedo", albedo))), ()), NO_BANK, NO_BANK, trace.bank()
     root = _integrand(direct)
-    if is_anisotropic(direct):
-        start = start + np.array([0, _lobe_azimuth(root, banks), 0, 0])
+    azimuths = _AZIMUTHS + (_lobe_azimuth(root, banks) if is_anisotropic(direct) else 0)
 
     def batch(views: Array) -> Array:
         def integrand(owners: NDArray[np.intp], cells: Array, points: Array) -> NDArray[Any]:
             arrays = {"eye": views[owners], "cell": cells, "point": points[:, None]}
             return evaluate([root], arrays, banks)
 
-        return cubature.integrate(integrand, len(views), start, _TOLERANCE)
+        return cubature.integrate(integrand, _first_cells(views, tilts, azimuths), _TOLERANCE)
 
     flat, result = eyes.reshape(-1, 3), np.empty(eyes.shape)
     with np.errstate(invalid="ignore", over="ignore"):  # a model's NaN is the answer
         for at in range(0, len(flat), _BATCH):
             result.reshape(-1, 3)[at : at + _BATCH] = batch(flat[at : at + _BATCH])
     return result
+
+
+def _first_cells(eyes: Array, tilts: Array, azimuths: Array) -> Array:
+    """Each eye's cells. A corner, and so a sample, lies where a retro-reflection would."""
+    tilt = np.arccos(eyes[:, 2])
+    turn = azimuths[0] + (np.arctan2(eyes[:, 1], eyes[:, 0]) - azimuths[0]) % (2 * math.pi)
+
+    def edges(shared: Array, own: Array) -> Array:
+        return np.sort(np.column_stack([np.tile(shared, (len(own), 1)), own]))
+
+    return cubature.grid(edges(tilts, tilt / (math.pi / 4 + tilt / 2)), edges(azimuths, turn))
 
 
 def is_anisotropic(direct: Value) -> bool:

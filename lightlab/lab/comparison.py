@@ -15,7 +15,7 @@ from lightlab.lab.pictures import screen_colors
 from lightlab.rendering import display
 from lightlab.rendering.frame import Frame
 from lightlab.rendering.renderer import Renderer, Size
-from lightlab.scene.material import Shader
+from lightlab.scene.material import Material, Shader
 from lightlab.scene.scene import Scene
 from lightlab.shading.model import Model
 
@@ -179,7 +179,16 @@ def _variants(name: str, subject: Any, grid: dict[str, list[Any]]) -> Iterator[t
     for values in itertools.product(*grid.values()):
         changes = dict(zip(grid, values, strict=True))
         shown = ", ".join(f"{key}={stage.brief(value)}" for key, value in changes.items())
-        yield f"{name}: {shown}", subject(**changes)
+        yield f"{name}: {shown}", _changed(subject, changes)
+
+
+def _changed(subject: Model | Shader, changes: dict[str, Any]) -> Model | Shader:
+    """A name that a material's model lacks may be the material's own, such as `albedo`."""
+    if not isinstance(subject, Material):
+        return subject(**changes)
+    own = {name for name in changes if name in subject._fields and name not in subject.parameters}
+    tuned = subject(**{name: changes[name] for name in changes if name not in own})
+    return tuned.replace(**{name: changes[name] for name in own})
 
 
 def _differences(frames: Sequence[Frame], columns: int) -> list[Difference]:

@@ -37,18 +37,19 @@ _POINTS, _WEIGHTS = _rules()
 
 
 def grid(x_edges: Array, y_edges: Array) -> Array:
-    """The cells between the given edges."""
-    corners = np.meshgrid(x_edges[:-1], y_edges[:-1])
-    sizes = np.meshgrid(np.diff(x_edges), np.diff(y_edges))
-    return np.stack([*corners, *sizes], -1).reshape(-1, 4)
+    """`(integrals, cells, 4)`: the cells between each integral's row of edges."""
+    x, y = x_edges[:, None, :], y_edges[:, :, None]
+    parts = np.broadcast_arrays(x[..., :-1], y[:, :-1], np.diff(x), np.diff(y, axis=1))
+    return np.stack(parts, -1).reshape(len(x), -1, 4)
 
 
-def integrate(integrand: Integrand, count: int, start: Array, tolerance: float) -> Array:
-    """`count` integrals over the cells `start`, as `(count, 3)`.
+def integrate(integrand: Integrand, start: Array, tolerance: float) -> Array:
+    """An integral over each row of the cells `start`, as `(integrals, 3)`.
 
     A cell is halved while its estimated error is over `tolerance` times its integral's size.
     """
-    owners, cells = np.repeat(np.arange(count), len(start)), np.tile(start, (count, 1))
+    count = len(start)
+    owners, cells = np.repeat(np.arange(count), start.shape[1]), start.reshape(-1, 4)
     totals, sizes = np.zeros((count, 3)), np.zeros(count)
     for rounds_left in reversed(range(_MOST_ROUNDS)):
         samples = integrand(owners, cells, _POINTS)

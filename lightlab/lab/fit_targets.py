@@ -22,14 +22,19 @@ from lightlab.shading.model import Model
 Array = NDArray[np.float64]
 
 _DIRECTIONS, _MOST_PIXELS = 4096, 8192
+_SKETCH_SIDE = 100
 _LOWEST_EYE = math.cos(math.radians(80))  # measurements are unreliable nearer the horizon
 
 
 class Target(NamedTuple):
-    """`(n, 3)` colours, and how to find what a subject gives in their place, with some albedo."""
+    """`(n, 3)` colours, and how to find what a subject gives in their place, with some albedo.
+
+    `sketch` is nearly the same and much quicker, for the rough part of a search.
+    """
 
     colors: NDArray[Any]
     predict: Callable[[Model | Shader, Color | None], NDArray[Any]]
+    sketch: "Target | None" = None
 
 
 def spread(count: int, dimensions: int) -> Array:
@@ -83,10 +88,38 @@ def picture(target: Any, setting: stage.Setting, mask: Any) -> Target:
     stored = pictures.stored("target", target)
     height, width, _ = stored.shape
     scene = target.scene if setting is None else stage.studio(setting, aspect=width / height)
-    pixels = pictures.rgba(stored, decodes=scene.color_space == "linear").reshape(-1, 4)
+    pixels = pictures.rgba(stored, decodes=scene.color_space == "linear")
     renderer = Renderer((width, height))
-    chosen = _chosen(renderer.render(scene), (pixels[:, 3] > 0.99).reshape(height, width), mask)
+    usable = _usable(renderer.render(scene), pixels[..., 3] > 0.99, mask)
     ceiling = 1 if stored.dtype.kind == "u" else np.inf  # such a picture has lost what was brighter
+    whole = _pixels(renderer, scene, pixels, usable, ceiling)
+    # A sketch keeps enough of what counts, however little of the picture that is.
+    step = min(math.sqrt(usable.sum()) / _SKETCH_SIDE, min(width, height))
+    if step < 2:
+        return whole
+    few = np.ix_(*(_middles(side, round(side / step)) for side in (height, width)))
+    kept = usable[few] & np.isfinite(pixels[few]).all(-1)
+    if not kept.any():
+        return whole
+    return whole._replace(
+        sketch=_pixels(Renderer(kept.shape[::-1]), scene, pixels[few], kept, ceiling)
+    )
+
+
+def _middles(length: int, parts: int) -> NDArray[np.intp]:
+    return ((np.arange(parts) + 0.5) * length / parts).astype(np.intp)
+
+
+def _pixels(
+    renderer: Renderer,
+    scene: Scene,
+    pixels: NDArray[Any],
+    usable: NDArray[np.bool_],
+    ceiling: float,
+) -> Target:
+    chosen = np.flatnonzero(usable)
+    if len(chosen) > _MOST_PIXELS:
+        chosen = chosen[np.sort((spread(_MOST_PIXELS, 1)[:, 0] * len(chosen)).astype(int))]
 
     def predict(subject: Model | Shader, albedo: Color | None) -> NDArray[Any]:
         shown = stage.staged(subject, scene)
@@ -94,20 +127,17 @@ def picture(target: Any, setting: stage.Setting, mask: Any) -> Target:
             shown = _with_albedo(shown, albedo)
         return np.minimum(renderer.render(shown).color.reshape(-1, 4)[chosen, :3], ceiling)
 
-    return _finite(pixels[chosen, :3], predict)
+    return _finite(pixels.reshape(-1, 4)[chosen, :3], predict)
 
 
-def _chosen(frame: Frame, usable: NDArray[np.bool_], mask: Any) -> NDArray[np.intp]:
+def _usable(frame: Frame, opaque: NDArray[np.bool_], mask: Any) -> NDArray[np.bool_]:
     if mask is None:
         props = [at for at, item in enumerate(frame.scene.objects) if isinstance(item, stage.Prop)]
         mask = ~np.isin(frame.object_id, [-1, *props])
         mask |= not mask.any()  # what is transparent has no id
-    if (mask := arguments.numeric("mask", mask)).shape != usable.shape:
-        raise ValueError(f"mask must have the target's shape, {usable.shape}, not {mask.shape}")
-    chosen = np.flatnonzero(usable & (mask != 0))
-    if len(chosen) > _MOST_PIXELS:
-        return chosen[np.sort((spread(_MOST_PIXELS, 1)[:, 0] * len(chosen)).astype(int))]
-    return chosen
+    if (mask := arguments.numeric("mask", mask)).shape != opaque.shape:
+        raise ValueError(f"mask must have the target's shape, {opaque.shape}, not {mask.shape}")
+    return opaque & (mask != 0)
 
 
 def _with_albedo(scene: Scene, albedo: Color) -> Scene:

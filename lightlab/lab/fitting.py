@@ -1,18 +1,17 @@
 """Finds the parameters with which a model best matches a target."""
 
-import functools
-import math
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from lightlab.base import arguments, optional
+from lightlab.base import arguments
 from lightlab.base.color import Color, color
 from lightlab.lab import fit_targets, stage
+from lightlab.lab.fit_search import Search
 from lightlab.lab.fit_unknowns import Array, Unknowns
 from lightlab.lab.pictures import Source, is_grey
 from lightlab.scene.material import Material, Shader
@@ -20,10 +19,6 @@ from lightlab.shading.model import Model
 from lightlab.shading.parameters import param
 
 _ALBEDO = param(1.0, 0, 1, color=True)
-_NOT_A_NUMBER = 10.0  # the residual that stands for a NaN or an infinity, so the search backs away
-# Shares of a range. The long step feels the slope of a model that has hard edges.
-_LONG_STEP, _SHORT_STEP = 0.02, 1e-4
-_EXACT = 1e-6  # an error that no other start could usefully beat
 
 
 class FitWarning(RuntimeWarning):
@@ -99,17 +94,22 @@ def fit(
         fitted = changes.pop("albedo", albedo) if has_albedo else albedo
         return model(**changes), fitted
 
-    wanted = np.arcsinh(aim.colors)
-    search = _Search(lambda places: np.arcsinh(aim.predict(*split(places))) - wanted, unknowns)
+    def search_for(goal: fit_targets.Target) -> Search:
+        wanted = np.arcsinh(goal.colors)
+        return Search(lambda places: np.arcsinh(goal.predict(*split(places))) - wanted, unknowns)
+
+    search = search_for(aim)
+    rough = search if aim.sketch is None else search_for(aim.sketch)
     initial_error = search.error(unknowns.start)
-    places, settled = search.run(max_steps)
-    matters = search.slopes(places, _LONG_STEP).any(0)
+    places, settled = search.polished(rough.explored(max_steps), max_steps)
+    matters = rough.matters(places)
     places = min(np.where(matters, places, unknowns.start), places, key=search.error)
     found, fitted = split(places)
     at_limit = unknowns.names(matters & (abs(places - unknowns.limits) < 1e-4).any(0))
     felt = unknowns.names(matters)
     undetermined = tuple(name for name in unknowns.values(places) if name not in felt)
-    trouble = _trouble(search, places, settled, bool(felt), max_steps)
+    is_finite = rough.is_finite_around(places) and np.isfinite(search.differences(places)).all()
+    trouble = _trouble(bool(is_finite), settled, bool(felt), max_steps)
     message = _message(trouble, at_limit, undetermined)
     if trouble:
         warnings.warn(message, FitWarning, stacklevel=2)
@@ -124,7 +124,7 @@ def fit(
         message=message,
         at_limit=at_limit,
         undetermined=undetermined,
-        evaluations=search.evaluations,
+        evaluations=sum(each.evaluations for each in {search, rough}),
         albedo=fitted,
     )
 
@@ -137,10 +137,10 @@ def _aim(target: Any, albedo: Color | None, scene: stage.Setting, mask: Any) -> 
     return fit_targets.response(target, 1.0 if albedo is None else albedo)
 
 
-def _trouble(search: "_Search", places: Array, settled: bool, felt: bool, max_steps: int) -> str:
+def _trouble(is_finite: bool, settled: bool, felt: bool, max_steps: int) -> str:
     """Why the result cannot be trusted, if it cannot."""
-    if not np.isfinite(search.differences(places)).all():
-        return "the model gives NaN or infinity; ll.check names the line"
+    if not is_finite:
+        return "the model gives NaN or infinity at or near these values; ll.check names the line"
     if not felt:
         return "no parameter has any effect on the match"
     return "" if settled else f"it was still moving after max_steps={max_steps}"
@@ -153,60 +153,3 @@ def _message(trouble: str, at_limit: Sequence[str], undetermined: Sequence[str])
     if undetermined:
         message += f" Without effect here: {', '.join(undetermined)}."
     return message
-
-
-class _Search:
-    """Bounded least squares from the given values, and from the best of a scan of the ranges."""
-
-    def __init__(self, differences: Callable[[Array], NDArray[Any]], unknowns: Unknowns) -> None:
-        self._optimize = optional.require("scipy.optimize", "Fitting", package="scipy")
-        self.differences, self._unknowns, self.evaluations = differences, unknowns, 0
-        self._last: tuple[bytes, Array] = b"", np.zeros(0)
-
-    def residuals(self, places: Array) -> Array:
-        """The differences, flat and finite. The solver asks for the same point twice running."""
-        if places.tobytes() != self._last[0]:
-            self.evaluations += 1
-            found = self.differences(places).ravel()
-            found = np.where(np.isfinite(found), found, _NOT_A_NUMBER).astype(float, copy=False)
-            self._last = places.tobytes(), found
-        return self._last[1]
-
-    def error(self, places: Array) -> float:
-        """The root mean square of the residuals."""
-        return math.sqrt(np.square(self.residuals(places)).mean())
-
-    def slopes(self, places: Array, step: float) -> Array:
-        """The Jacobian, by steps that stay within the ranges."""
-        here = self.residuals(places)
-        steps = np.where(places + step > self._unknowns.limits[1], -step, step)
-        return (
-            np.array([self.residuals(places + move) - here for move in np.diag(steps)]).T
-        ) / steps
-
-    def run(self, max_steps: int) -> tuple[Array, bool]:
-        """The best point found, and whether the search came to rest there."""
-        start = self._unknowns.start
-        scan = sorted(fit_targets.spread(8 + 4 * len(start), len(start)), key=self.error)
-        rough: list[Any] = []
-        for places in (start, *scan[:2]):
-            rough.append(self._descend(places, _LONG_STEP, 1e-3, min(max_steps, 25)))
-            agree = len(rough) > 1 and abs(rough[-1].x - rough[-2].x).max() < _LONG_STEP
-            if agree or self.error(rough[-1].x) < _EXACT:
-                break
-        best = self._descend(min(rough, key=lambda end: end.cost).x, _SHORT_STEP, 1e-7, max_steps)
-        return best.x, best.status > 0
-
-    def _descend(self, places: Array, step: float, tolerance: float, max_steps: int) -> Any:
-        low, high = self._unknowns.limits
-        # From a point on a bound, or at the origin, the solver's first steps would be tiny.
-        inside = np.clip(places, low + step, high - step)
-        return self._optimize.least_squares(
-            self.residuals,
-            inside,
-            functools.partial(self.slopes, step=step),
-            (low, high),
-            ftol=tolerance,
-            xtol=tolerance,
-            max_nfev=max_steps,
-        )

@@ -16,6 +16,8 @@ _MOST_EDGES, _FEWEST_EDGES = 5000, 16
 _FAINTEST_EDGE = 0.004  # per pixel, in sRGB from 0 to 1
 _ALIGNED = 0.96  # the cosine within which an edge runs along a circle
 _LEAST_SUPPORT = 0.3
+# A square touches a circle along a third of its length, but its edges face only four ways.
+_WAYS, _MOST_IN_FOUR_WAYS = 36, 0.6
 
 
 class Circle(NamedTuple):
@@ -117,6 +119,10 @@ def _refined(circle: Circle, edges: _Edges) -> _Found:
         terms = np.column_stack([2 * rays[near], np.ones(near.sum())])
         x, y, rest = np.linalg.lstsq(terms, distances[near] ** 2)[0].tolist()
         circle = Circle(float(circle.x + x), float(circle.y + y), (rest + x * x + y * y) ** 0.5)
+    outward = normals[near] * np.sign((rays * normals).sum(1))[near, None]
+    ways = np.rint(np.arctan2(*outward.T) / (2 * np.pi) * _WAYS) % _WAYS
+    if np.sort(np.bincount(ways.astype(int)))[-4:].sum() > _MOST_IN_FOUR_WAYS * len(ways):
+        return _Found(circle, 0.0)
     arcs = np.zeros(max(round(2.5 * circle.radius), _FEWEST_EDGES))  # each a few pixels long
     turns = np.arctan2(*rays[near].T) / (2 * np.pi)
     np.maximum.at(arcs, np.floor(turns * len(arcs)).astype(int), clarity[near])

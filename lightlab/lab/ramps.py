@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lightlab import models
 from lightlab.base import arguments, limits, optional
 from lightlab.base.arguments import Vector3
 from lightlab.base.color import Color, decode_srgb
@@ -20,7 +19,8 @@ from lightlab.lab.outline import Circle, find_circle
 from lightlab.lab.plot import data
 from lightlab.scene.material import Material, Shader
 from lightlab.shading.functions import normalize
-from lightlab.shading.model import Model
+from lightlab.shading.inputs import AmbientLight, Light, Surface
+from lightlab.shading.model import Model, model
 from lightlab.shading.ramp import Ramp
 
 Array = NDArray[np.float64]
@@ -30,6 +30,7 @@ _STOPS, _LEAST_GROUP = 256, 64
 _BRUSH = 0.03  # in sRGB: a larger error is a highlight or a stroke, rather than noise
 _LEAST_CONTRAST, _LEAST_EXPLAINED = 0.005, 0.6
 _SHOWN_SIDE = 240
+_GREYS = Ramp([0, 1])
 
 
 def bake_ramp(
@@ -47,6 +48,16 @@ def bake_ramp(
             f"the model is not finite at N·L = {2 * t[~finite][0] - 1:.3g}; ll.check names the line"
         )
     return Ramp(colors)
+
+
+def _no_ambient(s: Surface, ambient: AmbientLight) -> float:
+    return 0.0
+
+
+@model(indirect=_no_ambient)
+def painted(s: Surface, light: Light, *, ramp: Any = _GREYS) -> Any:
+    """A ramp that already holds the ambient light. A shadow takes the tone of its dark end."""
+    return s.albedo * light.unshadowed_color * ramp((light.n_dot_l / 2 + 0.5) * light.shadow)
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,8 +78,8 @@ class RecoveredRamp(sheet.Picture):
 
     @property
     def model(self) -> Model:
-        """`ll.models.ramp` with this ramp."""
-        return models.ramp(ramp=self.ramp)
+        """The model that gives the painting's colours under one white light."""
+        return painted(ramp=self.ramp)
 
     @property
     def material(self) -> Material:
@@ -79,14 +90,14 @@ class RecoveredRamp(sheet.Picture):
         """The painted ball, the ball that the ramp gives, and the ramp, as sRGB bytes."""
         across = ((np.arange(_SHOWN_SIDE) + 0.5) / _SHOWN_SIDE * 2 - 1) * 1.08
         x, y = np.meshgrid(across, -across)
-        painted = data.displayed(decode_srgb(_sample(self._painting, self.circle, x, y)[..., :3]))
+        given = data.displayed(decode_srgb(_sample(self._painting, self.circle, x, y)[..., :3]))
         matched = data.displayed(self.ramp(_normals(x, y) @ self.light / 2 + 0.5))
         matched[..., 3] = 255 * np.clip((1 - np.hypot(x, y)) * _SHOWN_SIDE / 2 + 0.5, 0, 1)
         strip = np.repeat(
             data.displayed(self.ramp(np.linspace(0, 1, _SHOWN_SIDE)))[None], len(x), 0
         )
         tiles = [
-            sheet.Tile(painted, "painting"),
+            sheet.Tile(given, "painting"),
             sheet.Tile(matched, "match", f"light {self._light_text()}"),
             sheet.Tile(strip, "ramp", f"error {self.error:.2g}"),
         ]

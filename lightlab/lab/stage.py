@@ -154,9 +154,16 @@ def label(subject: Any) -> str:
     if isinstance(subject, list | tuple):
         return " + ".join(map(label, subject))
     if isinstance(subject, Material):
-        text = repr(subject)
-        return repr(subject.model) if text == f"Material({subject.model!r})" else text
+        return _material_label(subject)
     return repr(subject) if isinstance(subject, Model | Shader) else type(subject).__name__
+
+
+def _material_label(material: Material) -> str:
+    words, plain = ["unlit" if material.model is None else repr(material.model)], Material()
+    for name in ("albedo", "emission", "alpha", "shading"):
+        if (value := getattr(material, name)) != getattr(plain, name) and not callable(value):
+            words.append(f"{name}={brief(value)}")
+    return ", ".join(words)
 
 
 def labelled(subjects: Sequence[Any], labels: Sequence[str] | None = None) -> list[tuple[str, Any]]:

@@ -8,13 +8,13 @@ from lightlab.base import arguments
 from lightlab.base.color import Color, color, rgb
 from lightlab.base.frozen import Frozen, Record
 from lightlab.shading.apply import apply
-from lightlab.shading.functions import dot, normalize
+from lightlab.shading.functions import dot, normalize, vec
 from lightlab.shading.graph import Value, lift
 from lightlab.shading.trace import active
 
 
 class Ambient(Frozen):
-    """What a scene takes as `ambient`. A subclass gives `diffuse`, and `glossy` if it knows more."""
+    """What a scene takes as `ambient`. A subclass gives `diffuse`, and perhaps `glossy`."""
 
     is_scenery: ClassVar[bool] = False  # a scene shows it as its background, unless given another
 
@@ -74,7 +74,7 @@ class AmbientCube(Ambient, Record):
         trace = active()
         sides = [rgb(item, trace.gamma) for item in self.colors]
         toward, away = np.maximum(normal, 0) ** 2, np.minimum(normal, 0) ** 2
-        return np.stack([
+        return vec(*(
             dot(toward, trace.uniform(channel[::2])) + dot(away, trace.uniform(channel[1::2]))
             for channel in zip(*sides, strict=True)
-        ])  # fmt: skip
+        ))  # fmt: skip

@@ -20,3 +20,7 @@ __all__ = [
     "theta_d",
     "theta_h",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

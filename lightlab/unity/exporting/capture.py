@@ -73,7 +73,7 @@ def capture(material: Material, gamma: bool) -> Captured:
     for value in walk(roots.values()):
         is_own = value.op == "uniform" and value.attr[0] == material_trace.index
         if is_own and (label := material_trace.names.get(value.attr[1])):
-            plain = _INPUTS["albedo" if "color" in label else "normal"]  # an effect's setting
+            plain = _INPUTS["albedo" if label.endswith("color") else "normal"]  # an effect's
             is_input = label in _INPUTS and not callable(getattr(material, label))
             loose.keep(value, label, _INPUTS[label] if is_input else plain)
     fixed: dict[str, Any] = {}
