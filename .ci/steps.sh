@@ -30,6 +30,7 @@ install_tools() {
 }
 
 install_package() {
+    rm -rf build/lib.* # setuptools would ship what an earlier build left there
     LIGHTLAB_CFLAGS=$WARNINGS retry pip install -q ".[test]"
 }
 
@@ -80,22 +81,26 @@ with_clang() {
     PYTHONPATH=$WORK/clang/lib pytest -q "${CORE_TESTS[@]}"
 }
 
-# sanitized PACKAGE_FOLDER asan|tsan PYTEST_ARGUMENTS...
+# sanitized PACKAGE_FOLDER RUNTIME PYTEST_ARGUMENTS...
 sanitized() {
-    PYTHONPATH=$1 LD_PRELOAD=$(clang -print-file-name="libclang_rt.$2-x86_64.so") \
+    PYTHONPATH=$1 LD_PRELOAD=$2 \
         python -P -m pytest -q --capture=sys -m "not slow and not plain_build" "${@:3}"
 }
 
 sanitizers() {
     fuzz/build
     # Python never frees some of its own memory. tests/core/test_memory.py counts the core's.
-    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 sanitized "$ROOT/build/fuzz/lib" asan
+    # flip-evaluator mixes malloc with delete; the core, being C, cannot.
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:alloc_dealloc_mismatch=0 \
+        sanitized "$ROOT/build/fuzz/lib" "$(clang -print-file-name=libclang_rt.asan-x86_64.so)"
 }
 
+# With gcc, because clang 14's runtime crashes when it is preloaded.
 thread_sanitizer() {
-    CC=clang build thread "-O1 -w -fsanitize=thread"
+    build thread "-O1 -fsanitize=thread"
     TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 LIGHTLAB_THREADS=3 \
-        sanitized "$WORK/thread/lib" tsan tests/core/test_{concurrency,renderer_reuse,memory}.py
+        sanitized "$WORK/thread/lib" "$(gcc -print-file-name=libtsan.so)" \
+        tests/core/test_{concurrency,renderer_reuse,memory}.py
 }
 
 # A fixed number of runs from a fixed seed, so that a failure here can be repeated.
