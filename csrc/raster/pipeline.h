@@ -80,7 +80,7 @@ typedef struct {
     size_t attribute_count;
 } Geometry;
 
-/* On screen: x and y in pixels (centres are whole), snapped to 1/256, and nearness; w is as in clip
+/* On screen: x and y in pixels (centres are whole), and nearness; w is as in clip
  * space. A vertex that needs clipping is not divided by w, and has the lowest bit of w set. */
 typedef struct {
     float x, y, z, w;

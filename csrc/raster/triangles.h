@@ -19,13 +19,20 @@ INLINE void fetch_indices(const Geometry *geometry, ints faces, ints indices[4])
         indices[corner] = unsigned_min(indices[corner], last);
 }
 
-INLINE void fetch_triangles(const Draw *draw, const ints indices[3], Triangles *triangles) {
-    for (int corner = 0; corner < 3; corner++)
-        gather_floats(&draw->vertices->x, 4 * indices[corner], triangles->at[corner]);
-}
-
 INLINE mask is_undivided(real w) {
     return (bits_of(w) & 1) != 0;
+}
+
+/* As coverage sees them. Clipping and interpolation take the vertices unsnapped, since they would
+ * magnify a far vertex's rounding by its distance. */
+INLINE void fetch_triangles(const Draw *draw, const ints indices[3], Triangles *triangles) {
+    for (int corner = 0; corner < 3; corner++) {
+        real *v = triangles->at[corner];
+        gather_floats(&draw->vertices->x, 4 * indices[corner], v);
+        for (int axis = X; axis <= Y; axis++)
+            v[axis] = select(is_undivided(v[W]), v[axis],
+                             real_round(v[axis] * SUBPIXELS) * (1.0f / SUBPIXELS));
+    }
 }
 
 INLINE mask any_undivided(const Triangles *t) {

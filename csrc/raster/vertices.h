@@ -10,10 +10,6 @@ INLINE real output_of(const Program *program, const real *file, size_t output, i
     return file[operand.offset + (size_t)vector * operand.step];
 }
 
-INLINE real snap(real pixels) {
-    return real_round(pixels * SUBPIXELS) * (1.0f / SUBPIXELS);
-}
-
 /* From clip space to the fields of a Vertex. */
 INLINE void project(const Target *target, real v[4]) {
     const scalar width = (scalar)target->width, height = (scalar)target->height;
@@ -24,8 +20,8 @@ INLINE void project(const Target *target, real v[4]) {
     mask inside = (z >= 0) & (z <= w) & (w > SMALLEST_NORMAL) & (w < INFINITY) &
                   (abs(screen_x - width / 2) < width / 2 + (GUARD_BAND - 1)) &
                   (abs(screen_y - height / 2) < height / 2 + (GUARD_BAND - 1));
-    v[0] = select(inside, snap(screen_x), x);
-    v[1] = select(inside, snap(screen_y), y);
+    v[0] = select(inside, screen_x, x);
+    v[1] = select(inside, screen_y, y);
     v[2] = select(inside, z * inverse, z);
     v[3] = from_bits(int_select(inside, bits_of(w) & ~1, bits_of(w) | 1));
 }

@@ -16,6 +16,10 @@ __all__ = ["cube", "cylinder", "plane", "quad", "showpiece", "sphere", "torus", 
 MAX_SEGMENTS = 4096
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def sphere(*, radius: float = 1, segments: int = 96, rings: int | None = None) -> Mesh:
     """A sphere of `segments` around and `rings` (half as many by default) from pole to pole.
 

@@ -116,3 +116,13 @@ def test_an_empty_scene_is_its_background(objects):
     assert_array_equal(frame.color, np.full((5, 9, 4), (0.25, 0.25, 0.25, 1)))
     assert np.isinf(frame.depth).all()
     assert (frame.object_id == -1).all()
+
+
+@pytest.mark.parametrize("scale", [1e2, 1e3, 1e4])
+def test_a_huge_floor_stays_where_it_is(tier, scale):
+    """It reaches behind the eye, so a far corner's rounding on screen would tilt all of it."""
+    shows_position = ll.Material(None, emission=lambda s: s.position)
+    floor = ll.Object(ll.meshes.plane(), shows_position, transform=ll.transform(scale=scale))
+    frame = ll.render(ll.Scene(floor, camera=ll.Camera((1.3, 2, 3))), 129, samples=1)
+    at_the_target = [frame.position[64, 64], frame.color[64, 64, :3]]
+    np.testing.assert_allclose(at_the_target, 0, atol=3e-7 * scale)
