@@ -133,12 +133,16 @@ def direction(name: str, value: Any) -> Vector3:
 def size(name: str, value: Any, limit: int) -> tuple[int, int]:
     """(width, height), or one number for a square."""
     try:
-        width, height = (value, value) if isinstance(value, int) else value
+        width, height = (value, value) if isinstance(value, int | np.integer) else value
     except (TypeError, ValueError):
         raise TypeError(f"{name} must be (width, height), not {describe(value)}") from None
-    return integer(f"{name}'s width", width, 1, limit), integer(
-        f"{name}'s height", height, 1, limit
-    )
+    width = integer(f"{name}'s width", width, 1, limit)
+    return width, integer(f"{name}'s height", height, 1, limit)
+
+
+def is_sequence(value: object) -> bool:
+    """Whether it is several things in order: a tuple, a list, or an array with an axis."""
+    return isinstance(value, tuple | list) or getattr(value, "ndim", 0) > 0
 
 
 def numeric(name: str, value: Any) -> NDArray[Any]:

@@ -22,7 +22,7 @@ def color(name: str, value: Any) -> Color:
                 f"{name} must be a colour such as '#ff8800', 'teal' or (1, 0.5, 0), not {value!r}"
             )
         return value
-    if isinstance(value, tuple | list) or getattr(value, "ndim", 0) > 0:
+    if arguments.is_sequence(value):
         return arguments.vector3(name, value)
     return arguments.number(name, value)
 

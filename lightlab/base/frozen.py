@@ -44,6 +44,9 @@ class Frozen:
     def __reduce__(self) -> tuple[Any, ...]:
         return _build, (type(self), by_value(self._arguments()))
 
+    def __copy__(self) -> Self:
+        return self
+
     def __deepcopy__(self, memo: object) -> Self:
         return self
 

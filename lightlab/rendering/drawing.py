@@ -86,7 +86,8 @@ class Drawing:
         if not any(extent.casts for extent in extents):
             self._shadow_numbers = [*self.lens.numbers(), 4, 4] * len(self._shadowed)
             return
-        stage = Stage(extents, self.lens, self.size[1], self._samples > 1)
+        lights = [self._lights[index] for index in self._shadowed]
+        stage = Stage(extents, lights, self.lens, self.size[1], self._samples > 1)
         self._fits = {index: stage.fit(self._lights[index]) for index in self._shadowed}
         self._shadow_numbers = [
             number for fit in self._fits.values() for number in (*fit.lens.numbers(), *fit.size)
@@ -119,9 +120,10 @@ class Drawing:
     def _backdrop_draw(self) -> Draw:
         entry = _backdrops.get(self._layout)
         if entry is None:
-            frame = self._shaders.rig(False)
+            variant = Variant(*[False] * 5)
+            frame = self._shaders.rig(variant)
             color = vec(frame.backdrop(-frame.pixel_to_eye()), 1)
-            compiled = Compiled(Pass(vec(space.POSITION, 1), color, OPAQUE), Variant(*[False] * 4))
+            compiled = Compiled(Pass(vec(space.POSITION, 1), color, OPAQUE), variant)
             entry = _backdrops.add(self._layout, (compiled, self._around.graphs))
         return entry[0].core, geometry(_screen()), NO_BANK, NO_BANK, NO_BANK
 

@@ -16,8 +16,10 @@ from lightlab.scene.render_state import LAST_OPAQUE_QUEUE
 from lightlab.scene.scene import Object
 from lightlab.scene.tessellation import tessellate
 from lightlab.shading.program import Bank
+from lightlab.shading.trace import pack
 
 Draw = tuple[Any, Any, Bank, Bank, Bank]  # as `_core.render` takes it
+_FAR_OFF = 32  # a mesh this many of its sizes from its origin is measured from a corner
 
 
 class Item(NamedTuple):
@@ -57,7 +59,10 @@ def geometry(mesh: Mesh, with_tangents: bool = False) -> Any:
 def _placed(item: Object) -> tuple[Variant, Bank]:
     """What an object gives every frame. It is kept on the object, since a scene has thousands."""
     has = item.mesh.uvs is not None, item.mesh.colors is not None
-    placed = Variant(*has, item.mirrored, item.receive_shadows), (item.transform[:3].tobytes(), ())
+    low, high = item.mesh.bounds.tolist()
+    off_center = math.hypot(*low) > _FAR_OFF * math.dist(low, high)
+    numbers = item.transform[:3].tobytes() + (pack(low) if off_center else b"")
+    placed = Variant(*has, item.mirrored, item.receive_shadows, off_center), (numbers, ())
     item._store(_placed=placed)
     return placed
 

@@ -77,7 +77,7 @@ class Frame:
         `tone_map` is "none", "reinhard", "aces" or "neutral" (Khronos's). `color` stays as it is.
         """
         toned = copy.copy(self)
-        toned.__dict__.update(self.__dict__)
+        toned.__dict__.update(self.__dict__)  # with the drawing, which a copy leaves out
         toned.exposure, toned.tone_map = display.checked(exposure, tone_map)
         return toned
 

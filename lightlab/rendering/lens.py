@@ -15,7 +15,7 @@ from lightlab.shading.functions import vec
 from lightlab.shading.trace import FRAME, uniform
 
 LENS_NUMBERS = 18
-NEAR_SHARE = 1e-4  # of the distance to the target
+NEAR_SHARE = 1e-7  # of the distance to the target; reversed depth loses nothing by it
 
 
 class Lens(NamedTuple):

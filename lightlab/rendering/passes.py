@@ -66,6 +66,7 @@ class Variant(NamedTuple):
     has_colors: bool
     mirrored: bool
     receives_shadows: bool
+    off_center: bool  # the mesh lies far from its own origin
 
 
 class Compiled:

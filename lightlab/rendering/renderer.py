@@ -78,6 +78,12 @@ def _scene(scene: Any) -> Scene:
 def _checked(size: Any, samples: Any, dtype: Any) -> tuple[tuple[int, int], int, np.dtype[Any]]:
     if arguments.integer("samples", samples, -(2**63), 2**63) not in (1, 4):
         raise ValueError(f"samples must be 1 or 4, not {samples}")
-    if np.dtype(dtype) not in _DTYPES:
-        raise ValueError(f"dtype must be float32 or uint8, not {np.dtype(dtype)}")
-    return arguments.size("size", size, limits.FRAME_SIDE), int(samples), np.dtype(dtype)
+    try:
+        kind = np.dtype(dtype)
+    except TypeError:
+        raise TypeError(
+            f"dtype must be float32 or uint8, not {arguments.describe(dtype)}"
+        ) from None
+    if kind not in _DTYPES:
+        raise ValueError(f"dtype must be float32 or uint8, not {kind}")
+    return arguments.size("size", size, limits.FRAME_SIDE), int(samples), kind

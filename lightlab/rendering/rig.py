@@ -5,8 +5,9 @@ A `Layout` says what a frame's bank holds. Frames of one layout share their comp
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from lightlab import _core
 from lightlab.base import vectors
@@ -73,12 +74,38 @@ class Surroundings(NamedTuple):
     tables: tuple[_core.Table, ...]
 
 
-@functools.lru_cache(maxsize=4)
+_constant_ambient = functools.lru_cache(maxsize=4)(ConstantAmbient)
+# By the light, and then by the backdrop. Weak, since the tables of a panorama are large.
+_traced: WeakKeyDictionary[Ambient, WeakKeyDictionary[Ambient, tuple[Hashable, Surroundings]]]
+_traced = WeakKeyDictionary()
+
+
 def surroundings(
     ambient: Ambient | Color, backdrop: Ambient | None, gamma: bool, lights: int, shadows: int
 ) -> Surroundings:
-    """Traces the ambient light to follow that many lights and shadow maps in the bank."""
-    source = ambient if isinstance(ambient, Ambient) else ConstantAmbient(ambient)
+    """The ambient light, traced to follow that many lights and shadow maps in the bank."""
+    if backdrop is None and not isinstance(ambient, Ambient):
+        return _plain(ambient, gamma, lights, shadows)
+    source = ambient if isinstance(ambient, Ambient) else _constant_ambient(ambient)
+    by_backdrop = _traced.get(source)
+    if by_backdrop is None:
+        by_backdrop = _traced[source] = WeakKeyDictionary()
+    key = backdrop is None, gamma, lights, shadows
+    entry = by_backdrop.get(backdrop or source)
+    if entry is None or entry[0] != key:
+        entry = key, _trace(source, backdrop, gamma, lights, shadows)
+        by_backdrop[backdrop or source] = entry
+    return entry[1]
+
+
+@functools.lru_cache(maxsize=8)
+def _plain(color: Color, gamma: bool, lights: int, shadows: int) -> Surroundings:
+    return _trace(ConstantAmbient(color), None, gamma, lights, shadows)
+
+
+def _trace(
+    source: Ambient, backdrop: Ambient | None, gamma: bool, lights: int, shadows: int
+) -> Surroundings:
     first = _FIRST_LIGHT + lights * LIGHT_NUMBERS + shadows * SHADOW_NUMBERS
     with Trace(FRAME, gamma) as trace:
         trace.numbers, trace.tables = [0.0] * first, [None] * shadows  # type: ignore[list-item]
@@ -140,7 +167,12 @@ class Rig:
     """
 
     def __init__(
-        self, layout: Layout, graphs: Sequence[Value], receives_shadows: bool, brightest: int | None
+        self,
+        layout: Layout,
+        graphs: Sequence[Value],
+        receives_shadows: bool,
+        brightest: int | None,
+        off_center: bool = False,
     ) -> None:
         self.gamma, self.orthographic = layout.gamma, layout.orthographic
         self.lens = TracedLens(0)
@@ -163,15 +195,16 @@ class Rig:
                 RigLight(light, _FIRST_LIGHT + LIGHT_NUMBERS * index, self.eye, shadow)
             )
         self._graphs = graphs
+        self._apply = space.apply_far_off if off_center else space.apply
 
     def object_to_clip(self, point: Value) -> Value:
         """A point of the mesh in clip space. Passes that use this agree exactly on depth."""
-        return space.apply(space.after(self.lens.to_clip, space.TO_WORLD), point)
+        return self._apply(space.after(self.lens.to_clip, space.TO_WORLD), point)
 
     def object_to_offset(self, point: Value) -> Value:
         """A point of the mesh in world space, less the eye's position."""
         rows = [row - vec(0, 0, 0, eye) for row, eye in zip(space.TO_WORLD, self.eye, strict=True)]
-        return space.apply(rows, point)
+        return self._apply(rows, point)
 
     def to_eye(self, offset: Value) -> Value:
         """The unit direction to the eye."""

@@ -50,6 +50,8 @@ class _TracedMaterial(NamedTuple):
 
 
 _passes = Cache[Passes](512)
+# A custom shader's passes hold its textures, so few may outlive it. Each shader keeps its own too.
+_textured_passes = Cache[Passes](16)
 
 
 class Shaders:
@@ -65,9 +67,10 @@ class Shaders:
         self._materials: dict[int, _TracedMaterial] = {}
         self._found: dict[Hashable, Passes] = {}
 
-    def rig(self, receives_shadows: bool, brightest: int | None = None) -> Rig:
-        """The frame, as graphs."""
-        return Rig(self._layout, self._surroundings, receives_shadows, brightest)
+    def rig(self, variant: Variant, brightest: int | None = None) -> Rig:
+        """The frame, as graphs for one kind of object."""
+        receives, off_center = variant.receives_shadows, variant.off_center
+        return Rig(self._layout, self._surroundings, receives, brightest, off_center)
 
     def bind(self, shader: Shader, variant: Variant) -> Bound:
         """The passes and the data with which to draw one kind of object."""
@@ -88,7 +91,7 @@ class Shaders:
         key = material_key, variant, model and (model.direct.serial, model.indirect.serial)
         passes = self._found.get(key) or _passes.get((self._layout, key))
         if passes is None:
-            rig = self.rig(variant.receives_shadows)
+            rig = self.rig(variant)
             lowered = MaterialPasses(material, inputs, model, rig)
             casters = lowered.casters() if rig.has_shadows else []
             keeps = inputs, model and model[:2], self._surroundings
@@ -127,22 +130,28 @@ class Shaders:
 
     def _custom(self, shader: CustomShader, variant: Variant) -> Bound:
         numbers = list(shader.numbers(self._layout.gamma))
-        key = self._layout, self._brightest, shader.signature, variant
-        passes = _passes.get(key) or _passes.get((key, *numbers))
-        if passes is None:
-            rig = self.rig(variant.receives_shadows, self._brightest)
-            with Trace(MATERIAL, rig.gamma) as trace:
-                trace.numbers += numbers
-                visible, casters = (
-                    shader.passes(rig),
-                    shader.casters(rig) if rig.has_shadows else [],
-                )
-            passes = Passes(visible, casters, variant, (trace, self._surroundings))
-            _passes.add((key, *numbers) if trace.specialized else key, passes)
+        own = shader.__dict__.get("_drawn") or shader.__dict__.setdefault("_drawn", Cache(16))
+        use = self._layout, self._brightest, variant
+        passes = own.get(use) or own.add(use, self._custom_passes(shader, variant, numbers))
         trace = passes.keeps[0]
-        return Bound(
-            passes, (pack(numbers + trace.numbers[len(numbers) :]), (*trace.tables,)), NO_BANK
-        )
+        bank = pack(numbers + trace.numbers[len(numbers) :]), tuple(trace.tables)
+        return Bound(passes, bank, NO_BANK)
+
+    def _custom_passes(
+        self, shader: CustomShader, variant: Variant, numbers: list[float]
+    ) -> Passes:
+        key = self._layout, self._brightest, shader.signature, variant
+        for cache in (_passes, _textured_passes):
+            if passes := cache.get(key) or cache.get((key, *numbers)):
+                return passes
+        rig = self.rig(variant, self._brightest)
+        with Trace(MATERIAL, rig.gamma) as trace:
+            trace.numbers += numbers
+            visible = shader.passes(rig)
+            casters = shader.casters(rig) if rig.has_shadows else []
+        passes = Passes(visible, casters, variant, (trace, self._surroundings))
+        cache = _textured_passes if trace.tables else _passes
+        return cache.add((key, *numbers) if trace.specialized else key, passes)
 
 
 def _depends_on_numbers_alone(trace: Trace, numbers: list[float]) -> bool:

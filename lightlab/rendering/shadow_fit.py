@@ -5,29 +5,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lightlab.base import vectors
 from lightlab.rendering.lens import NEAR_SHARE, Lens
+from lightlab.rendering.scenery import Box, Extent, is_plain, size_of, walls
 from lightlab.scene.lights import DirectionalLight, LightSource, LocalLight, SpotLight
-from lightlab.scene.mesh import Mesh
 from lightlab.shading.mipmaps import FACE_AXES
-
-Points = NDArray[np.float64]
 
 BORDER = 5  # texels around what a map shows: the filter, and the step along the normal
 WIDEST = 2.0  # the tangent of the half angle beyond which a cube has finer texels than one map
 FINEST = 0.7  # pixels to a texel
 COARSEST = 256  # texels to a side
 _WORLD_AXES = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
-
-
-class Extent(NamedTuple):
-    """An object, as the corners of a box in world space."""
-
-    corners: Points
-    casts: bool
-    mesh: Mesh | None  # None if its vertices move
+# A cube map's faces are mirror images. Upside down they are not, so front faces stay in front.
+_CUBE_AXES = [(right, down, back) for back, right, down in (FACE_AXES * [[-1], [1], [-1]]).tolist()]
 
 
 class Fit(NamedTuple):
@@ -37,31 +28,50 @@ class Fit(NamedTuple):
     lens: Lens
     size: tuple[int, int]
     faces: Sequence[Lens]
-    skipped: int | None  # an extent that can shade nothing
+    skipped: Sequence[int]  # the extents that can shade nothing
 
 
 class Stage:
     """The part of a scene that shadow maps must show.
 
     A floor far larger than the rest would take most texels. Being convex, it cannot shade itself,
-    so it matters only where it hides something else, which lies within the rest.
+    so it matters only where it hides something else, which lies within the rest. A room is such a
+    floor too, unless it shuts a light out.
     """
 
-    def __init__(self, extents: Sequence[Extent], view: Lens, height: int, smooth: bool) -> None:
+    def __init__(
+        self,
+        extents: Sequence[Extent],
+        lights: Sequence[LightSource],
+        view: Lens,
+        height: int,
+        smooth: bool,
+    ) -> None:
         corners = np.array([extent.corners for extent in extents])
+        self._walls, self._floor = walls(extents, corners, lights, view), list[int]()
         casts = np.array([extent.casts for extent in extents])
+        casts[self._walls] = False
         self.casters = self.focus = corners[casts].reshape(-1, 3)
-        self.floor: int | None = None
-        largest = int((np.linalg.norm(corners[:, 7] - corners[:, 0], axis=1) * casts).argmax())
-        if len(extents) > 1 and _is_plain(extents[largest].mesh):
-            rest = np.delete(corners, largest, axis=0).reshape(-1, 3)
-            if _size(rest) < _size(self.casters):
-                self.floor, self.focus, self._floor_corners = largest, rest, corners[largest]
+        self._box: Box | None = None
+        sizes = np.linalg.norm(corners[:, 7] - corners[:, 0], axis=1)
+        largest = extents[int(np.where(casts, sizes, -1).argmax())]
+        # An object has an extent for each of its materials.
+        floor = [k for k, extent in enumerate(extents) if extent.corners is largest.corners]
+        rest = np.delete(corners, floor, axis=0).reshape(-1, 3)
+        if len(rest) and is_plain(largest.mesh) and size_of(rest) < size_of(self.casters):
+            box = Box(largest.corners)
+            is_room = any(extents[k].has_roof for k in floor) and (
+                box.holds(view.eye) or box.holds(rest.mean(0))
+            )
+            if not is_room or all(
+                isinstance(light, LocalLight) and box.holds(light.position) for light in lights
+            ):
+                self._floor, self._box, self.focus = floor, box, rest
         # Texels much finer than pixels only make edges jagged, in a frame that is to be smooth.
         pixel = 2 * view.reach[1] / height
         if not view.orthographic:
             middle = (self.focus.min(0) + self.focus.max(0)) / 2
-            pixel *= max(math.dist(view.eye, middle) - _size(self.focus) / 2, 0)
+            pixel *= max(math.dist(view.eye, middle) - size_of(self.focus) / 2, 0)
         self._finest = FINEST * pixel if smooth else 0.0
 
     def _side(self, most: int, span: float) -> int:
@@ -78,7 +88,7 @@ class Stage:
         assert isinstance(light, LocalLight)
         rays = self.focus - light.position
         near = NEAR_SHARE * (float(np.abs(rays).max()) or 1.0)
-        skipped = self._floor_behind(np.vstack([self.focus, light.position]))
+        skipped = self._skipped(light)
         cones = []
         if (middle := (rays.min(0) + rays.max(0)) / 2).any():
             axes = vectors.axes((-middle).tolist())
@@ -98,10 +108,7 @@ class Stage:
             )
             return Fit("perspective", lens, (side, side), [lens], skipped)
         lens = Lens(light.position, _WORLD_AXES, (margin, margin), near, math.inf, False)
-        faces = [
-            lens._replace(axes=(right, up, vectors.add((0, 0, 0), forward, -1)))
-            for forward, right, up in FACE_AXES.tolist()
-        ]
+        faces = [lens._replace(axes=axes) for axes in _CUBE_AXES]
         return Fit("cube", lens, (side, side), faces, skipped)
 
     def _orthographic(self, light: DirectionalLight) -> Fit:
@@ -115,46 +122,16 @@ class Stage:
         width, height = (
             min(math.ceil(extent / texel) + 2 * BORDER, side) for extent in (high - low)[:2]
         )
-        skipped = self._floor_behind(self.focus, axes[2])
-        nearest = high[2] if skipped is not None else (self.casters @ axes[2]).max()
+        skipped = self._skipped(light)
+        nearest = high[2] if skipped != self._walls else (self.casters @ axes[2]).max()
         front = float(max(min(nearest, high[2] + 1000 * span), high[2]) + 0.01 * span)
         x, y, z = (np.array([*(low + high)[:2] / 2, front]) @ axes).tolist()
         reach, far = (width * texel / 2, height * texel / 2), front - low[2] + 0.01 * span
         lens = Lens((x, y, z), axes, reach, 0.0, float(far), True)
         return Fit("orthographic", lens, (width, height), [lens], skipped)
 
-    def _floor_behind(self, points: Points, to_light: Sequence[float] | None = None) -> int | None:
-        """The floor, if the points and the light are all beyond one of its box's sides."""
-        if self.floor is None:
-            return None
-        corners = self._floor_corners
-        edges = (corners[[4, 2, 1]] - corners[0]).tolist()
-        normals = np.array([vectors.cross(edges[k - 2], edges[k - 1]) for k in range(3)])
-        normals = np.vstack([normals, -normals])
-        slack = 1e-5 * _size(self.focus) * np.abs(normals).max(1)
-        clear = (normals @ points.T).min(1) + slack > (normals @ corners.T).max(1)
-        if to_light is not None:
-            clear &= normals @ to_light > 0
-        return self.floor if clear.any() else None
-
-
-def _size(points: Points) -> float:
-    return float((points.max(0) - points.min(0)).max())
-
-
-def _is_plain(mesh: Mesh | None) -> bool:
-    """Whether a mesh is flat, or a box."""
-    if mesh is None:
-        return False
-    low, high = mesh.bounds
-    if (high - low).min() <= 1e-6 * (high - low).max():
-        return True
-    corners = mesh.positions[mesh.faces[:13]]
-    on_a_side = ((corners == low).all(1) | (corners == high).all(1)).any(1)
-    areas = np.linalg.norm(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)), axis=1)
-    whole = 4 * np.dot(high - low, np.roll(high - low, 1))
-    return (
-        len(mesh.faces) == 12
-        and bool(on_a_side.all())
-        and math.isclose(areas.sum(), whole, rel_tol=1e-4)
-    )
+    def _skipped(self, light: LightSource) -> list[int]:
+        """The walls, and the floor if the light and all else are beyond one of its sides."""
+        slack = 1e-5 * size_of(self.focus)
+        is_behind = self._box and self._box.facing(self.focus, slack, [light]) is not None
+        return self._walls + self._floor if is_behind else self._walls

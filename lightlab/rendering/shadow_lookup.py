@@ -34,7 +34,7 @@ def shadow_lookup(
         ray = space.apply(view, offset)
         face, right, up, forward = cube_face(ray + normal * (length(ray) * step))
         inverse = 1 / forward
-        texel = vec(right, -up) * inverse * (half * lens.projection[0].x) + middle
+        texel = vec(right, up) * inverse * (half * lens.projection[0].x) + middle
         place = vec(texel.x, texel.y + face * size.y, lens.projection[2].w * inverse)
     else:
         rows = [x * half.x + w * middle.x, w * middle.y - y * half.y, z]

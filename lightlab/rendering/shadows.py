@@ -8,7 +8,8 @@ import numpy as np
 from lightlab import _core
 from lightlab.rendering.draws import Item
 from lightlab.rendering.lens import IDENTITY
-from lightlab.rendering.shadow_fit import Extent, Fit
+from lightlab.rendering.scenery import Extent
+from lightlab.rendering.shadow_fit import Fit
 from lightlab.scene import geometry
 from lightlab.scene.scene import box_corners
 from lightlab.shading.program import Bank
@@ -23,8 +24,10 @@ def extent_of(item: Item, bank_for: BankFor) -> Extent:
     """Where an object is, once its vertex program has run."""
     passes = item.bound.passes
     casters = passes.casters if item.object.cast_shadows else []
+    has_roof = any(compiled.source.state.cull != "front" for compiled in casters)
+    has_holes = any(compiled.source.discard is not None for compiled in casters)
     if not any(compiled.source.moves for compiled in casters):
-        return Extent(item.object.corners, bool(casters), item.mesh)
+        return Extent(item.object.corners, bool(casters), item.mesh, has_roof, has_holes)
     boxes = []
     for compiled in casters:
         (program, *_), (faces, attributes), *banks = item.draw(compiled)
@@ -33,7 +36,8 @@ def extent_of(item: Item, bank_for: BankFor) -> Extent:
         _core.evaluate(program, (bank_for(IDENTITY), *banks), given, moved)
         boxes.append(geometry.bounds(np.ascontiguousarray(moved[:, :3]), faces[:-1].reshape(-1, 3)))
     box = np.array([np.min(boxes, (0, 1)), np.max(boxes, (0, 1))])
-    return Extent(box_corners(box) if np.isfinite(box).all() else item.object.corners, True, None)
+    corners = box_corners(box) if np.isfinite(box).all() else item.object.corners
+    return Extent(corners, True, None, has_roof, has_holes)
 
 
 class ShadowMap:
@@ -57,7 +61,7 @@ class ShadowMap:
         draws = tuple(
             item.draw(compiled)
             for index, item in enumerate(items)
-            if item.object.cast_shadows and index != fit.skipped
+            if item.object.cast_shadows and index not in fit.skipped
             for compiled in item.bound.passes.casters
         )
         for lens, target, visibility in zip(

@@ -24,6 +24,11 @@ def apply(rows: Rows, point: Value) -> Value:
     return vec(*(dot(row.xyz, point) + row.w for row in rows))
 
 
+def apply_far_off(rows: Rows, point: Value) -> Value:
+    """The same, measured from `CORNER`: what is large then cancels once, in double precision."""
+    return apply([vec(row.xyz, dot(row.xyz, CORNER) + row.w) for row in rows], point - CORNER)
+
+
 def turn(rows: Rows, direction: Value) -> Value:
     """The matrix times a direction."""
     return vec(*(dot(row.xyz, direction) for row in rows))
@@ -36,6 +41,7 @@ def after(rows: Rows, first: Rows) -> Rows:
 
 
 TO_WORLD: Rows = [uniform(OBJECT, 4 * row, 4) for row in range(3)]
+CORNER = uniform(OBJECT, 12, 3)  # of the mesh's box; only a mesh far from its origin has it
 
 _COFACTORS = [cross(TO_WORLD[(k + 1) % 3].xyz, TO_WORLD[(k + 2) % 3].xyz) for k in range(3)]
 _DETERMINANT = dot(TO_WORLD[0].xyz, _COFACTORS[0])

@@ -4,7 +4,7 @@ import math
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from lightlab.base import arguments, vectors
 from lightlab.base.arguments import Vector3
@@ -12,6 +12,7 @@ from lightlab.base.frozen import Record
 
 # A little from the right and above, through a portrait lens: shapes read well, undistorted.
 DEFAULT_SIDE, DEFAULT_FOV, MARGIN = (0.3, 0.38, 1.0), 30.0, 1.12
+_FOVS = 0.001, 179.0
 
 
 class Camera(Record):
@@ -45,7 +46,7 @@ class Camera(Record):
         if not 0 < math.dist(eye, aim) < math.inf:
             raise ValueError(f"a camera's position must differ from its target, {aim}")
         if ortho_height is not None:
-            ortho_height = arguments.positive("ortho_height", ortho_height)
+            ortho_height = arguments.number("ortho_height", ortho_height, 1e-30, arguments.LARGEST)
         if near is not None:
             near = (arguments.number if ortho_height else arguments.positive)("near", near)
         if far is not None and (far := arguments.number("far", far)) <= (near or 0):
@@ -55,7 +56,7 @@ class Camera(Record):
             position=eye,
             target=aim,
             up=up,
-            fov=arguments.number("fov", fov, 0.001, 179),
+            fov=arguments.number("fov", fov, *_FOVS),
             near=near,
             far=far,
             ortho_height=ortho_height,
@@ -65,7 +66,7 @@ class Camera(Record):
     @classmethod
     def framing(
         cls,
-        points: NDArray[np.floating],
+        points: ArrayLike,
         *,
         side: ArrayLike = DEFAULT_SIDE,
         aspect: float = 1.0,
@@ -73,7 +74,8 @@ class Camera(Record):
     ) -> Self:
         """A camera that sees all the `(n, 3)` points from the given side, with a small margin."""
         axes = np.array(vectors.axes(arguments.direction("side", side)))
-        seen = axes @ np.asarray(points, float).reshape(-1, 3).T
+        seen = axes @ arguments.array("points", points, (None, 3)).T
+        aspect, fov = arguments.positive("aspect", aspect), arguments.number("fov", fov, *_FOVS)
         if not seen.size:
             seen = np.zeros((3, 1))
         slopes = math.tan(math.radians(fov) / 2) / MARGIN * np.array([[aspect], [1.0]])
@@ -84,7 +86,7 @@ class Camera(Record):
         middle = (nearest + farthest) / 2
         back = max(((high - low) / (2 * slopes[:, 0])).max(), nearest + (nearest - middle) / 4)
         target = np.array([*(high + low) / 2, middle]) @ axes
-        distance = max(back - middle, 1e-6 * np.abs(target).max()) or 1.0
+        distance = max(back - middle, 1e-12 * np.abs(target).max()) or 1.0
         return cls(target + distance * axes[2], target, fov=fov)
 
     def orbit(self, yaw: float = 0.0, pitch: float = 0.0, *, zoom: float = 1.0) -> Self:

@@ -202,7 +202,7 @@ def _input(name: str, value: Any, constant: Callable[[str, Any], Any]) -> Any:
 
 
 def _offset(name: str, value: Any) -> Any:
-    return arguments.vector3(name, value) if np.ndim(value) else arguments.number(name, value)
+    return (arguments.vector3 if arguments.is_sequence(value) else arguments.number)(name, value)
 
 
 def _traced_color(name: str, value: Any, trace: Trace) -> Value:

@@ -239,7 +239,7 @@ class Scene(Frozen):
 
 def _all(name: str, given: Any, kind: type) -> tuple[Any, ...]:
     """One or many, as a tuple. A bare mesh stands for a grey object."""
-    items = tuple(given) if hasattr(given, "__iter__") and not isinstance(given, str) else (given,)
+    items = tuple(given) if np.iterable(given) and not isinstance(given, str) else (given,)
     if all(issubclass(found, kind) for found in set(map(type, items))):
         return items
     if kind is Object:

@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 
 from lightlab import _core
+from lightlab.base.arguments import LARGEST
 from lightlab.shading import functions
-from lightlab.shading.graph import NUMPY, Value, binary, elementwise, join, lift, unary
+from lightlab.shading.graph import Value, binary, elementwise, join, lift, swizzle, unary
+from lightlab.shading.value import NUMPY
 
+_LN2 = math.log(2)
 _UNARY = {
     np.negative: "neg", np.absolute: "abs", np.fabs: "abs", np.sign: "sign", np.sqrt: "sqrt",
     np.floor: "floor", np.ceil: "ceil", np.trunc: "trunc", np.rint: "round",
@@ -92,12 +95,35 @@ def _signbit(x: Any) -> Any:
 
 
 def _logaddexp(a: Any, b: Any) -> Any:
-    return np.maximum(a, b) + _log1p(np.exp(-abs(lift(a) - b)))
+    gap = np.where(lift(a) == b, 0, abs(lift(a) - b))  # equal infinities have no difference
+    return np.maximum(a, b) + _log1p(np.exp(-gap))
+
+
+def _take(x: Any, indices: Any, axis: int = -1) -> Value:
+    x = lift(x)
+    chosen = indices if isinstance(indices, tuple | list | np.ndarray) else [indices]
+    return swizzle(x, tuple([range(x.width)[k] if k < 0 else int(k) for k in chosen]))
+
+
+def _nan_to_num(
+    x: Any, *, nan: float = 0.0, posinf: float = LARGEST, neginf: float = -LARGEST
+) -> Any:
+    finite = np.where(x == math.inf, posinf, np.where(x == -math.inf, neginf, x))
+    return np.where(np.isnan(x), nan, finite)
+
+
+def _isclose(a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8) -> Any:
+    a, b = lift(a), lift(b)
+    return (a == b) | (np.isfinite(b) & (abs(a - b) <= atol + rtol * abs(b)))
 
 
 NUMPY.update({ufunc: partial(unary, op) for ufunc, op in _UNARY.items()})
 NUMPY.update({ufunc: partial(binary, op) for ufunc, op in _BINARY.items()})
 NUMPY.update({term: partial(elementwise, "term", attr=name) for name, term in _core.TERMS.items()})
+NUMPY.update(dict.fromkeys([np.positive, np.conjugate, np.copy], lift))
+NUMPY.update(dict.fromkeys([np.min, np.amin], _fold("min")))
+NUMPY.update(dict.fromkeys([np.max, np.amax], _fold("max")))
+NUMPY.update(dict.fromkeys([np.round, np.around], lambda x, decimals=0: round(x, decimals)))
 NUMPY.update(dict.fromkeys([np.radians, np.deg2rad], lambda x: x * (math.pi / 180)))
 NUMPY.update(dict.fromkeys([np.degrees, np.rad2deg], lambda x: x * (180 / math.pi)))
 NUMPY.update(dict.fromkeys([np.stack, np.hstack, np.concatenate], lambda v, axis=0: lift(list(v))))
@@ -106,7 +132,7 @@ NUMPY.update(
 )
 NUMPY.update(
     {
-        np.positive: lift,
+        np.take: _take,
         np.greater: lambda a, b: binary("lt", b, a),
         np.greater_equal: lambda a, b: binary("le", b, a),
         np.floor_divide: lambda a, b: lift(a) // b,
@@ -118,6 +144,7 @@ NUMPY.update(
         np.log1p: _log1p,
         np.expm1: _expm1,
         np.logaddexp: _logaddexp,
+        np.logaddexp2: lambda a, b: _logaddexp(lift(a) * _LN2, lift(b) * _LN2) / _LN2,
         np.sinh: lambda x: (_expm1(x) - _expm1(-x)) / 2,
         np.cosh: lambda x: (np.exp(x) + np.exp(-x)) / 2,
         np.tanh: _tanh,
@@ -133,7 +160,10 @@ NUMPY.update(
         np.where: partial(elementwise, "where"),
         np.select: _select,
         np.clip: _clip,
-        np.round: lambda x, decimals=0: round(x, decimals),
+        np.nan_to_num: _nan_to_num,
+        np.isclose: _isclose,
+        np.sinc: lambda x: np.where(x == 0, 1, np.sin(math.pi * x) / (math.pi * x)),
+        np.polyval: lambda p, x: reduce(lambda total, k: total * x + k, p, 0 * lift(x)),
         np.interp: _interp,
         np.matmul: _matmul,
         np.dot: _matmul,
@@ -143,11 +173,10 @@ NUMPY.update(
         np.mean: _over_components(lambda x: _fold("add")(x) / x.width),
         np.sum: _fold("add"),
         np.prod: _fold("mul"),
-        np.min: _fold("min"),
-        np.max: _fold("max"),
-        np.all: _fold("and"),
-        np.any: _fold("or"),
+        np.all: _over_components(lambda x: _fold("and")(x != 0)),
+        np.any: _over_components(lambda x: _fold("or")(x != 0)),
         np.zeros_like: lambda x: lift([0.0] * x.width),
         np.ones_like: lambda x: lift([1.0] * x.width),
+        np.full_like: lambda x, fill_value: np.ones_like(x) * fill_value,
     }
 )

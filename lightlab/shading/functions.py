@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lightlab.shading.graph import Value, elementwise, join, lift, node, recall, unary
+from lightlab.shading.graph import Value, elementwise, join, lift, node, unary
+from lightlab.shading.value import recall
 
 
 def is_traced(*values: Any) -> bool:

@@ -7,9 +7,10 @@ key on. There is no control flow: a branch is `where`. docs/architecture.md list
 from __future__ import annotations
 
 import itertools
+import math
 import weakref
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
@@ -17,190 +18,13 @@ from lightlab.base import limits
 from lightlab.base.arguments import describe
 from lightlab.base.color import color, rgb
 from lightlab.shading.state import state
+from lightlab.shading.value import NUMPY as NUMPY
+from lightlab.shading.value import Value as Value
+from lightlab.shading.value import forget_results
 
 LOGICAL = frozenset(["lt", "le", "eq", "ne", "and", "or", "not"])
 _NUMBERS, _TRUTHS = (float, int, np.floating, np.integer, np.bool_), (bool, np.bool_)
-_COMPONENTS = {letter: index % 4 for index, letter in enumerate("xyzwrgba")}
 
-
-def _operator(op: str, swapped: bool = False) -> Callable[[Value, Any], Value]:
-    def method(self: Value, other: Any) -> Value:
-        kind = type(other)
-        if state.on_node or not (kind is Value or kind is float or kind is int):
-            return binary(op, other, self) if swapped else binary(op, self, other)
-        key = method, kind, self.serial, other.serial if kind is Value else other
-        value = _results.get(key)
-        if value is None:
-            value = _results[key] = binary(op, other, self) if swapped else binary(op, self, other)
-        return value
-
-    return method
-
-
-class Value:
-    """One to four numbers per sample. Truth values are marked `boolean`, and hold 0 or 1."""
-
-    __slots__ = (
-        "__weakref__", "args", "attr", "boolean", "depth", "op", "serial", "varies", "width",
-    )  # fmt: skip
-
-    op: str
-    args: tuple[Value, ...]
-    attr: Any
-    width: int
-    boolean: bool
-    varies: bool  # False if it depends on constants and uniforms alone
-    depth: int  # the longest chain of operations under it
-    serial: int
-
-    __add__, __radd__ = _operator("add"), _operator("add", True)
-    __sub__, __rsub__ = _operator("sub"), _operator("sub", True)
-    __mul__, __rmul__ = _operator("mul"), _operator("mul", True)
-    __truediv__, __rtruediv__ = _operator("div"), _operator("div", True)
-    __pow__, __rpow__ = _operator("pow"), _operator("pow", True)
-    __mod__, __rmod__ = _operator("mod"), _operator("mod", True)
-    __and__, __rand__ = _operator("and"), _operator("and", True)
-    __or__, __ror__ = _operator("or"), _operator("or", True)
-    __lt__, __gt__ = _operator("lt"), _operator("lt", True)
-    __le__, __ge__ = _operator("le"), _operator("le", True)
-    __eq__: Callable[[Value, Any], Any] = _operator("eq")
-    __ne__: Callable[[Value, Any], Any] = _operator("ne")
-    __xor__ = __rxor__ = _operator("ne")
-    __hash__ = object.__hash__
-
-    def __floordiv__(self, other: Any) -> Value:
-        return unary("floor", self / other)
-
-    def __rfloordiv__(self, other: Any) -> Value:
-        return unary("floor", other / self)
-
-    def __matmul__(self, other: Any) -> Value:
-        return np.matmul(self, other)
-
-    def __neg__(self) -> Value:
-        return unary("neg", self)
-
-    def __pos__(self) -> Value:
-        return self
-
-    def __abs__(self) -> Value:
-        return unary("abs", self)
-
-    def __invert__(self) -> Value:
-        return unary("not", self)
-
-    def __round__(self, digits: int = 0) -> Value:
-        return unary("round", self * 10.0**digits) / 10.0**digits
-
-    def __getattr__(self, letters: str) -> Value:
-        if len(letters) > 4 or not all(letter in _COMPONENTS for letter in letters):
-            raise AttributeError(
-                f"a per-pixel value has no attribute {letters!r}. It has swizzles such as .x, .xz "
-                "and .rgb, and works with NumPy's functions and with ll.dot, ll.saturate, ..."
-            )
-        return swizzle(self, tuple([_COMPONENTS[letter] for letter in letters]))
-
-    def __getitem__(self, index: Any) -> Value:
-        if isinstance(index, tuple) and len(index) == 2 and index[0] is Ellipsis:
-            index = index[1]
-        if index is None:  # NumPy's way to make a scalar broadcast, which here it does anyway
-            return self
-        chosen = range(self.width)[index]
-        return swizzle(self, tuple(chosen) if isinstance(chosen, range) else (chosen,))
-
-    def __call__(self, *args: Any, **options: Any) -> Any:
-        """A parameter that holds a texture is its colour at `s.uv`, and can be looked up too."""
-        if state.trace is None or self.serial not in state.trace.textures:
-            raise TypeError(
-                "this value is a number or a vector: only ramps and textures are called"
-            )
-        return state.trace.textures[self.serial](*args, **options)
-
-    def __setitem__(self, index: Any, value: Any) -> NoReturn:
-        raise TypeError("a per-pixel value cannot be changed; use ll.vec(...) or np.where(...)")
-
-    def __iter__(self) -> Iterator[Value]:
-        return (swizzle(self, (index,)) for index in range(self.width))
-
-    def __len__(self) -> int:
-        return self.width
-
-    def __bool__(self) -> bool:
-        return bool(
-            self._number(
-                "Python's if, and, or, not, min and max need one answer, but this value differs "
-                "from pixel to pixel. Write np.where(condition, a, b) for 'a if condition else b', "
-                "& | ~ for and, or, not, and np.minimum or np.maximum for min or max."
-            )
-        )
-
-    def __float__(self) -> float:
-        return self._number(
-            "The math module, float() and int() need one number, but this value differs from pixel "
-            "to pixel. Use NumPy's function instead: np.sqrt(x) for math.sqrt(x), and so on."
-        )
-
-    def __int__(self) -> int:
-        return int(float(self))
-
-    def __index__(self) -> int:
-        number = self._number("An index or a count cannot differ from pixel to pixel.")
-        if not number.is_integer():
-            raise TypeError(f"an index or a count must be a whole number, not {number}")
-        return int(number)
-
-    def _number(self, advice: str) -> float:
-        """A parameter, or arithmetic on parameters, is known while tracing: Python may use it."""
-        if self.varies or state.trace is None:
-            raise TypeError(advice)
-        if self.width != 1:
-            raise TypeError(f"expected one number, but this vector has {self.width}")
-        return state.trace.number(self)
-
-    def __array__(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise TypeError("a per-pixel value cannot go in an array; ll.vec(x, y, z) makes a vector")
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        if method != "__call__" or options:
-            raise TypeError(f"np.{ufunc.__name__} takes only its plain arguments inside a model")
-        return recall(NUMPY.get(ufunc) or _refuse(ufunc), *inputs)
-
-    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
-        traced = NUMPY.get(function) or _refuse(function)
-        return traced(*args, **kwargs) if kwargs else recall(traced, *args)
-
-    def __repr__(self) -> str:
-        name = self.attr if self.op in ("symbol", "term", "const") else self.op
-        return f"<traced {'bool' if self.boolean else 'float'}{self.width}: {name}>"
-
-
-# What each of NumPy's functions does to traced values; lightlab.shading.dispatch fills it.
-NUMPY: dict[Any, Callable[..., Any]] = {}
-
-
-def _refuse(function: Any) -> NoReturn:
-    known = ", ".join(sorted({known.__name__ for known in NUMPY}))
-    raise TypeError(f"{function.__name__} cannot be used on per-pixel values. Use: {known}")
-
-
-def recall(function: Callable[..., Value], *args: Any) -> Value:
-    """`function(*args)`, for one that only builds nodes. Each frame repeats the same calls."""
-    key: list[Any] = [function]
-    for arg in args:
-        kind = type(arg)
-        if kind is Value:
-            key.append((arg.serial,))
-        elif kind is float or kind is int:
-            key.append(arg)
-        else:
-            return function(*args)
-    value = None if state.on_node else _results.get(tuple(key))
-    if value is None:
-        value = _results[tuple(key)] = function(*args)
-    return value
-
-
-_results: dict[tuple[Any, ...], Value] = {}
 _nodes: dict[tuple[Any, ...], Value] = {}
 _serials = itertools.count()
 _SWEEP_EVERY = 20_000
@@ -230,7 +54,7 @@ def _forget_unused() -> None:
     global _nodes, _sweep_at
     references = {key: weakref.ref(value) for key, value in _nodes.copy().items()}
     _nodes = {}
-    _results.clear()
+    forget_results()
     _nodes = {key: value for key, weak in references.items() if (value := weak()) is not None}
     _sweep_at = 2 * len(_nodes) + _SWEEP_EVERY
 
@@ -255,7 +79,9 @@ def lift(value: Any) -> Value:
     if isinstance(value, Value):
         return value
     if isinstance(value, _NUMBERS):
-        return node("const", (), 1, (float(value) + 0.0,), isinstance(value, _TRUTHS))
+        number = float(value) + 0.0  # one zero and one NaN, so that equal graphs are one node
+        constant = (math.nan if math.isnan(number) else number,)
+        return node("const", (), 1, constant, isinstance(value, _TRUTHS))
     if isinstance(value, str):
         return lift(rgb(color("a string in a model", value), state.gamma))
     if isinstance(value, np.ndarray) and value.ndim <= 1 and value.size <= 4:

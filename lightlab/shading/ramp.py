@@ -120,11 +120,13 @@ class Ramp(Frozen):
 
 
 def _checked_colors(colors: Any) -> Any:
-    if isinstance(colors, str) or not hasattr(colors, "__len__"):
+    if not arguments.is_sequence(colors):
         raise TypeError(f"colors must be a list of colours, not {arguments.describe(colors)}")
     if not 1 <= len(colors) <= limits.RAMP_STOPS:
         raise ValueError(f"colors must hold 1 to {limits.RAMP_STOPS} colours, not {len(colors)}")
+    if isinstance(colors, np.ndarray) and colors.dtype.type in (np.uint8, np.uint16):
+        triples = np.repeat(colors[:, None], 3, 1) if colors.ndim == 1 else colors
+        return arguments.array("colors", triples, (None, 3), colors.dtype.type)
     if isinstance(colors, np.ndarray) and colors.ndim == 2:
-        encoded = colors.dtype in (np.uint8, np.uint16)
-        return arguments.array("colors", colors, (None, 3), colors.dtype if encoded else np.float64)
+        return arguments.array("colors", colors, (None, 3))
     return tuple(color(f"colors[{index}]", item) for index, item in enumerate(colors))

@@ -51,7 +51,7 @@ class Scalars:
         return index
 
     def const(self, number: float) -> int:
-        return self._add("const", (), float(number))
+        return self._add("const", (), float(number) + 0.0)  # 0 and -0 would share a key
 
     def _number(self, index: int) -> float | None:
         scalar = self.nodes[index]

@@ -15,8 +15,8 @@ from lightlab.shading.trace import active
 
 
 def checked_image(name: str, image: Any) -> NDArray[Any]:
-    """A path, a PIL image or an array, as an owned `(height, width, 1 to 4)` array."""
-    given = isinstance(image, np.ndarray | list | tuple)
+    """A path, a PIL image, a frame or an array, as an owned `(height, width, 1 to 4)` array."""
+    given = isinstance(image, list | tuple) or hasattr(image, "__array__")
     pixels = arguments.numeric(name, image) if given else images.load_image(image)
     shape = pixels.shape
     if pixels.ndim not in (2, 3) or not pixels.size or (pixels.ndim == 3 and shape[2] > 4):
@@ -24,12 +24,13 @@ def checked_image(name: str, image: Any) -> NDArray[Any]:
             f"{name} must have shape (height, width) or (height, width, 1 to 4), not {shape}"
         )
     arguments.size(name, shape[1::-1], limits.TEXTURE_SIDE)
-    if pixels.dtype.kind == "i" and pixels.max() > 1:
+    is_encoded = pixels.dtype.type in (np.uint8, np.uint16)
+    if pixels.dtype.kind in "iu" and not is_encoded and pixels.max() > 1:
         raise TypeError(
             f"{name} holds {pixels.dtype} values up to {pixels.max()}, whose scale is unclear; "
             "give uint8 or uint16 for an image, or floats for linear values"
         )
-    dtype = pixels.dtype if pixels.dtype in (np.uint8, np.uint16) else np.float32
+    dtype = pixels.dtype.type if is_encoded else np.float32
     return arguments.array(name, np.atleast_3d(pixels), (None, None, None), dtype)
 
 
@@ -98,12 +99,14 @@ class Texture(_Sampler):
             wrap = wrap_u, wrap_v
         else:
             wrap = arguments.word("wrap", wrap, mipmaps.WRAPS)
+        if not arguments.is_sequence(tiling):
+            tiling = (arguments.number("tiling", tiling),) * 2
         shared = isinstance(image, Texture)
         pixels = image.image if shared else checked_image("image", image)
         self._store(
             image=pixels,
             wrap=wrap,
-            tiling=arguments.numbers("tiling", (tiling,) * 2 if np.isscalar(tiling) else tiling, 2),
+            tiling=arguments.numbers("tiling", tiling, 2),
             offset=arguments.numbers("offset", offset, 2),
             channel=None if channel is None else arguments.word("channel", channel, tuple("rgba")),
             _layers=pixels[None],
@@ -157,7 +160,7 @@ class CubeMap(_Sampler):
 
     def __init__(self, faces: Any, *, filter: str = "trilinear", srgb: bool | None = None) -> None:
         self._store_sampling(filter, srgb)
-        if not isinstance(faces, np.ndarray | list | tuple) or len(faces) != 6:
+        if not arguments.is_sequence(faces) or len(faces) != 6:
             raise ValueError(f"faces must be six images, not {arguments.describe(faces)}")
         sides = [checked_image(f"faces[{index}]", face) for index, face in enumerate(faces)]
         kinds = sorted({(side.shape, side.dtype.name) for side in sides})
