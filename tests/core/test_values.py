@@ -161,3 +161,13 @@ def test_array_idioms_mean_the_same_in_a_model(function):
     with np.errstate(invalid="ignore"):
         expected = function(vectors)
     assert_allclose(apply(function, {"v": (vectors, 3)}), expected, atol=1e-12)
+
+
+def test_a_material_follows_the_colour_space_and_the_ramp_of_each_frame():
+    grey = ll.Texture(np.full((2, 2), 51, np.uint8))  # 0.2, which decodes to 0.0331
+    model = ll.model(lambda s, light, *, tint="#333333": tint + ramp(s.uv.x) + s.albedo + "#333333")
+    item, renderer = ll.Object(QUAD, ll.Material(model, albedo=grey)), ll.Renderer(1)
+    for space, level, count in [("linear", 0.0331, 4), ("gamma", 0.2, 4), ("linear", 0.0331, 3)]:
+        ramp = ll.Ramp(["#333333" if count == 4 else "black"])
+        frame = renderer.render(head_on(item, lights=SUN, color_space=space))
+        assert_allclose(frame.color[0, 0, :3], count * level, atol=1e-4)
