@@ -1,6 +1,6 @@
 """Damages shaders at random, then loads and draws them.
 
-Each must be refused with a ShaderError, or draw: quickly, and with no warning.
+Each must be refused with a ShaderError, or draw: quickly, and with no stray warning.
 Usage: python fuzz/shader.py [seconds] [first seed] [folder with more .shader files]
 """
 
@@ -86,6 +86,7 @@ def attempt(text):
     """Whether the text was drawn. Raises if it broke a rule."""
     start, drawn = time.process_time(), False
     with warnings.catch_warnings(action="error"):
+        warnings.filterwarnings("ignore", ".*set only by a LightMode")
         try:
             shader = ll.unity.loads(text)
             ll.render(ll.Scene(ll.Object(MESH, shader), **SCENE), 8, samples=1)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lightlab.unity import source
-from lightlab.unity.builtin.library import HEADERS
+from lightlab.unity.builtin.library import HEADERS, text_of
 from lightlab.unity.source import ShaderError, Where, unsupported
 
 MAX_FILES_SEARCHED = 100_000
@@ -53,6 +53,8 @@ class Project:
                 text = source.read(path)
                 self._keep(name, path, text, where)
                 return str(path), source.clean(text, str(path))
+        if name.lower() == "unitysprites.cginc":
+            return name, source.clean(text_of("sprites.cginc"), name)
         if name.lower() in HEADERS:
             return None
         if re.fullmatch(r"(Unity|Terrain|SpeedTree)\w*\.cginc", name):

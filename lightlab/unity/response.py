@@ -84,7 +84,7 @@ class Response:
         lit: Parts = ()
         steps: list[Step] = []
         for step in plan.steps:
-            if step.mode == "forwardadd" and has_base:
+            if step.mode == "always" or (step.mode == "forwardadd" and has_base):
                 continue
             shaded, drawn = bare.run(step, _lighting(step.mode, _LIT))
             if drawn.cull == "front" or not drawn.color_mask or not _reads_light(shaded.color):

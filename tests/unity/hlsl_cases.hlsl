@@ -241,3 +241,43 @@ float4 case_out_intrinsics(float4 a, float4 b) {
     float part = modf(a.z * 3, whole);
     return float4(s + 2 * c, part + 10 * whole, b.y + 2 * b.z);
 }
+
+// Jarzynski and Olano 2020.
+uint3 scramble(uint3 v) {
+    v = v * 1664525u + 1013904223u;
+    v.x += v.y * v.z; v.y += v.z * v.x; v.z += v.x * v.y;
+    v ^= v >> 16u;
+    return v.x > v.y ? v : v.zxy;
+}
+float4 case_hashes(float4 a, float4 b) {
+    uint3 h = scramble((uint3)(int3)(a.xyz * 50));
+    int n = (int)(b.x * 900);
+    n = (n << 13) ^ n;
+    n = (n * (n * n * 15731 + 789221) + 1376312589) & 0x7fffffff;
+    return float4(h / 4294967296.0, n / 1073741824.0) + (h.x >> ((h.y >> 28) + 4)) % 10u;
+}
+
+struct Counter {
+    float total; float2 last;
+    float twice() { return 2 * total; }
+    void take(float2 last) { this.last = last; total += twice() + last.x; }
+};
+float4 case_methods(float4 a, float4 b) {
+    Counter c = { a.x, a.yz };
+    if (b.x > 0) c.take(b.yz);
+    c.take(c.last.yx);
+    return float4(c.total, c.last, c.twice());
+}
+
+float4 case_leaving_by_the_counter(float4 a, float4 b) {
+    int steps = (int)lerp(3, 7, saturate(a.x)), k = 0, j = 0;
+    while (k < steps + 1) { if (a.y > 1) k = steps + 1; else { k++; a.y += 0.3; } }
+    while (j < steps) { if (b.y < 1) { j++; b.y += 0.4; } else j = steps + 1; }
+    return float4(a.y, k, b.y, j);
+}
+
+float4 case_bits_of_floats(float4 a, float4 b) {
+    uint x = asuint(a.x), y = asuint(exp2(3.0) * floor(b.x * 2 + 5)), z = reversebits(x);
+    float unit = asfloat(0x3f800000u | (z & 0x7fffffu)) - 1;
+    return float4(x & 0xffffu, y >> 20, countbits(x), asfloat(asint(a.y) ^ 0x80000000) + unit);
+}

@@ -18,6 +18,7 @@ CAMERA = ll.Camera((0.4, 0.6, -3.4), (0, 0, 0))
 SUN = ll.DirectionalLight((0.5, 0.7, -0.6), color=(0.7, 0.6, 0.5))
 LAMP = ll.PointLight((-2, 1, -1.5), color=(0.5, 1, 2), range=7)
 SPOT = ll.SpotLight((1, 2, -2), (0, 0, 0), color=(3, 1, 1), angle=35)
+BASE = 'Tags { "LightMode"="ForwardBase" }'
 
 _PROGRAM = """CGPROGRAM
 #pragma vertex vert

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from loaded import FLOOR, LAMP, SUN, a_pass, a_surface, assert_same, draw, shader, text_of
+from loaded import BASE, FLOOR, LAMP, SUN, a_pass, a_surface, assert_same, draw, shader, text_of
 
 import lightlab as ll
 from lightlab.unity.magic import register
@@ -47,8 +47,10 @@ def test_the_model_draws_the_same_picture(phong):
 
 
 def test_a_shader_that_ignores_the_lights_colour_is_still_lit():
-    outline = a_pass("return _WorldSpaceLightPos0;", "Cull Front")
-    toon = shader(a_pass("return dot(n, _WorldSpaceLightPos0.xyz) > 0 ? 0.9 : 0.3;") + outline)
+    outline = a_pass("return _WorldSpaceLightPos0;", BASE + " Cull Front")
+    toon = shader(
+        a_pass("return dot(n, _WorldSpaceLightPos0.xyz) > 0 ? 0.9 : 0.3;", BASE) + outline
+    )
     response = toon.as_model().evaluate((1, 0, 0), [(1, 1, 0), (-1, 1, 0)], (1, 0, 0))
     np.testing.assert_allclose(response[:, 0], [0.9, 0.3])
     with pytest.raises(ValueError, match="unlit"):
@@ -65,7 +67,7 @@ def test_check_and_curves(phong):
 
 def test_check_names_the_line_of_a_nan():
     text = text_of(
-        a_pass("float c = dot(n, _WorldSpaceLightPos0);\nreturn sqrt(c) * _LightColor0;")
+        a_pass("float c = dot(n, _WorldSpaceLightPos0);\nreturn sqrt(c) * _LightColor0;", BASE)
     )
     line = text[: text.index("sqrt")].count("\n") + 1
     assert f"in frag, line {line}" in str(ll.check(ll.unity.loads(text)))

@@ -100,11 +100,11 @@ class NoUniforms:
         return evaluate([value], {}, NO_BANKS).item()
 
 
-def run(program, name, a, b):
+def run(program, name, a, b, inputs=INPUTS):
     interpreter = Interpreter(program, Program(), NoUniforms())
     with interpreter.reporting(HERE):
         result, _ = interpreter.invoke(interpreter.overloads(name)[0], [floats(*a), floats(*b)])
-    arrays = {"a": INPUTS[:, 0], "b": INPUTS[:, 1]}
+    arrays = {"a": inputs[:, 0], "b": inputs[:, 1]}
     return evaluate([lift(result.parts)], arrays, NO_BANKS, np.float32)
 
 
@@ -151,3 +151,31 @@ def test_where_unity_differs_from_glslang(body, expected):
     program = compiled(f"float4 f(float4 a, float4 b) {{ {body} }}")
     ours = run(program, "f", symbol("a", 4), symbol("b", 4))
     np.testing.assert_allclose(ours, np.broadcast_to(expected, ours.shape), rtol=1e-4, atol=1e-5)
+
+
+WORDS = np.random.default_rng(2).integers(0, 2**16, (256, 2, 4))
+WORDS[:16] = np.random.default_rng(3).choice([0, 1, 255, 2**15, 2**16 - 1], (16, 2, 4))
+
+
+@pytest.mark.parametrize("kind", ["uint", "int"])
+@pytest.mark.parametrize(
+    "formula",
+    [
+        *(f"x {symbol} y" for symbol in ("+", "-", "*", "&", "|", "^", "<", "==")),
+        *("~x", "-x", "x << (y & 31)", "x >> (y & 31)", "(x >> 13) + (y << 13)", "x & 1023"),
+        *("x / 7", "x % 7", "x / (y | 1)", "x % (y | 1)", "x / (z + 1)", "x % 1048576"),
+        *("x < (x ^ 1)", "min(x, x ^ 1)", "max(x, y)", "abs(x)", "(z * z * 15731 + z) ^ x"),
+    ],
+)
+def test_whole_numbers_have_32_bits(formula, kind):
+    program = compiled(f"""float4 f(float4 a, float4 b) {{
+        {kind} x = ({kind})a.x << 16 | ({kind})a.y, y = ({kind})b.x << 16 | ({kind})b.y, z = a.z;
+        uint r = {formula};
+        return float4(r >> 16, r & 65535, 0, 0);
+    }}""")
+    ours = run(program, "f", symbol("a", 4), symbol("b", 4), WORDS.astype(np.float32))
+    x, y = ((WORDS[:, k, 0] << 16 | WORDS[:, k, 1]).astype(f"{kind}32").astype(int) for k in (0, 1))
+    names = {"x": x, "y": y, "z": WORDS[:, 0, 2], "min": np.minimum, "max": np.maximum}
+    as_in_c = re.sub(r"x % (.+)", r"fmod(x, \1)", formula)
+    expected = eval(as_in_c, names | {"fmod": np.fmod}).astype(int) % 2**32
+    np.testing.assert_array_equal(ours[:, :2], np.transpose(divmod(expected, 2**16)))

@@ -1,10 +1,12 @@
 """Every built-in variable and function runs, and those that have an inverse agree with it."""
 
+import re
+
 import numpy as np
 import pytest
-from loaded import CAMERA, SPOT, a_pass, draw, middle, shader
+from loaded import BASE, CAMERA, SPOT, a_pass, draw, middle, shader
 
-from lightlab.unity.builtin.library import library
+from lightlab.unity.builtin.library import library, macros
 
 ADD = 'Tags { "LightMode"="ForwardAdd" }'
 TEXTURES = ("TextureCube", "SamplerState", "sampler2D")
@@ -48,9 +50,27 @@ def test_every_name_gives_a_number():
         ("mul(unity_CameraToWorld, float4(0, 0, 0, 1))", (-0.4, 0.6, -3.4)),
         ("_ProjectionParams.yzwx", (0.3, 100, 0.01)),
         ("float4(Linear01Depth(0), LinearEyeDepth(0), LinearEyeDepth(1), 0)", (1, 100, 0.3)),
+        (
+            "DecodeViewNormalStereo(EncodeDepthNormal(0.5, float3(2, -3, 6) / 7)).xyzz * 7",
+            (2, -3, 6),
+        ),
+        ("UNITY_Z_0_FAR_FROM_CLIPSPACE(UnityViewToClipPos(float3(0, 0, -100)).z)", 100),
+        ("dot(unity_CameraWorldClipPlanes[4], float4(_WorldSpaceCameraPos, 1))", -0.3),
+        ("dot(unity_CameraWorldClipPlanes[5], float4(_WorldSpaceCameraPos, 1))", 100),
+        ("dot(unity_CameraWorldClipPlanes[2].xyz, -UNITY_MATRIX_V[2].xyz)", np.sin(np.pi / 8)),
         ("normalize(ObjSpaceLightDir(0)).xyzz", np.array([-5, 7, -6]) / np.sqrt(110)),
     ],
 )
 def test_known_values(value, expected):
-    seen = middle(shader(a_pass(f"return {value};")), camera=CAMERA.replace(near=0.3, far=100))
+    seen = middle(
+        shader(a_pass(f"return {value};", BASE)), camera=CAMERA.replace(near=0.3, far=100)
+    )
     np.testing.assert_allclose(seen[:3], expected, rtol=1e-4)
+
+
+def test_no_macro_takes_a_member_for_its_parameter():
+    for name, text in macros().items():
+        if match := re.match(r"\w+\((.*?)\)(.*)", text):
+            assert set(re.findall(r"\w+", match[1])).isdisjoint(re.findall(r"\.(\w+)", match[2])), (
+                name
+            )

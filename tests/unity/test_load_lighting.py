@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from loaded import (
     BALL,
+    BASE,
     FLOOR,
     LAMP,
     QUAD,
@@ -24,7 +25,7 @@ MIRROR = np.array([-1, 1, 1])
 SKEW = np.array([[0.8, 0.2, 0, 0.3], [-0.1, 0.6, 0.2, 0.1], [0.3, 0, 0.9, -0.2], [0, 0, 0, 1]])
 SKY = ll.SH9(np.random.default_rng(1).uniform(-0.15, 0.15, (9, 3)) + np.eye(9, 1) * 1.5)
 WHITE = ll.Material(albedo=1)
-BASE, ADD = 'Tags { "LightMode"="ForwardBase" }', 'Tags { "LightMode"="ForwardAdd" } Blend One One'
+ADD = 'Tags { "LightMode"="ForwardAdd" } Blend One One'
 DIFFUSE = "_LightColor0 * saturate(dot(n, normalize(UnityWorldSpaceLightDir(i.world))))"
 LIT = f"UNITY_LIGHT_ATTENUATION(atten, i, i.world); return atten * {DIFFUSE};"
 
@@ -71,11 +72,11 @@ def test_directions_are_in_unitys_spaces(per_vertex, expected, flip):
 @pytest.mark.parametrize(
     ("value", "expected"),
     [
-        ("i.pos.xy", lambda s: s.pixel),
+        ("i.pos.xy", lambda s: (48, 40) * s.screen_uv),
         ("i.extra.xy / i.extra.w", lambda s: s.screen_uv),
         ("float2(i.pos.w, LinearEyeDepth(i.pos.z))", lambda s: ll.vec(s.depth, s.depth)),
         ("float2(_Time.y, _SinTime.w) * i.uv", lambda s: (2, np.sin(2)) * s.uv),
-        ("_ScreenParams.xy * ddy(i.uv)", lambda s: (48, 40) * ll.ddy(s.uv)),
+        ("_ScreenParams.xy * ddy(i.uv)", lambda s: (48, 40) * -ll.ddy(s.uv)),
     ],
 )
 def test_screen_and_time(value, expected):

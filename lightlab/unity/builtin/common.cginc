@@ -47,7 +47,7 @@ float3 ObjSpaceLightDir(float4 p) {
 
 float4 ComputeScreenPos(float4 p) { return float4((p.xy + p.w) / 2, p.zw); }
 float4 ComputeNonStereoScreenPos(float4 p) { return ComputeScreenPos(p); }
-float4 ComputeGrabScreenPos(float4 p) { return ComputeScreenPos(p * float4(1, -1, 1, 1)); }
+float4 ComputeGrabScreenPos(float4 p) { return ComputeScreenPos(p); }
 float4 UnityPixelSnap(float4 p) {
     float2 pixels = _ScreenParams.xy / 2;
     return float4(round(p.xy / p.w * pixels) / pixels * p.w, p.zw);
@@ -80,6 +80,7 @@ float3 UnpackNormalWithScale(float4 texel, float scale) { return UnpackScaleNorm
 float3 UnpackNormal(float4 texel) { return UnpackScaleNormal(texel, 1); }
 float3 UnpackNormalmapRGorAG(float4 texel) { return UnpackScaleNormal(texel, 1); }
 float3 UnpackNormalDXT5nm(float4 texel) { return UnpackScaleNormal(texel, 1); }
+float3 UnpackScaleNormalRGorAG(float4 texel, float scale) { return UnpackScaleNormal(texel, scale); }
 float3 BlendNormals(float3 a, float3 b) { return normalize(float3(a.xy + b.xy, a.z * b.z)); }
 float2 ParallaxOffset(float height, float scale, float3 toEye) {
     toEye = normalize(toEye);
@@ -114,6 +115,18 @@ float4 EncodeFloatRGBA(float x) {
 float DecodeFloatRGBA(float4 digits) { return dot(digits, 1 / float4(1, 255, 255 * 255, 255 * 255 * 255)); }
 float2 EncodeFloatRG(float x) { return float2(EncodeFloatRGBA(x).x, frac(x * 255)); }
 float DecodeFloatRG(float2 digits) { return digits.x + digits.y / 255; }
+
+// A view-space normal by stereographic projection, and a depth from 0 to 1.
+float2 EncodeViewNormalStereo(float3 n) { return 0.5 + n.xy / (3.5554 * (1 + n.z)); }
+float3 DecodeViewNormalStereo(float4 code) {
+    float2 p = 3.5554 * (code.xy - 0.5);
+    return float3(2 * p, 1 - dot(p, p)) / (1 + dot(p, p));
+}
+float4 EncodeDepthNormal(float depth, float3 n) { return float4(EncodeViewNormalStereo(n), EncodeFloatRG(depth)); }
+void DecodeDepthNormal(float4 code, out float depth, out float3 n) {
+    depth = DecodeFloatRG(code.zw);
+    n = DecodeViewNormalStereo(code);
+}
 
 float Pow4(float x) { return pow(x, 4); }
 float2 Pow4(float2 x) { return pow(x, 4); }

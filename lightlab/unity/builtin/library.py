@@ -4,10 +4,10 @@ import functools
 import re
 import threading
 from collections.abc import Iterable
-from importlib import resources
+from pathlib import Path
 
 from lightlab.unity.hlsl.parser import parse
-from lightlab.unity.hlsl.preprocessor import Macros, preprocess
+from lightlab.unity.hlsl.preprocessor import Macros, reader
 from lightlab.unity.hlsl.program import Program
 from lightlab.unity.source import Where, clean
 
@@ -24,14 +24,14 @@ _FILES = ("variables.cginc", "common.cginc", "lighting.cginc", "standard.cginc",
 
 def text_of(file: str) -> str:
     """One of the files in this folder."""
-    return resources.files(__package__).joinpath(file).read_text(encoding="utf-8")
+    return Path(__file__).with_name(file).read_text(encoding="utf-8")
 
 
 @functools.cache
 def macros() -> Macros:
     """The macros that every program starts with."""
-    file = "macros.cginc"
-    return preprocess([(clean(text_of(file), file), Where(file, 1))], {}, (), lambda *_: None)[1]
+    text = text_of("macros.cginc").replace("\\\n", "")
+    return {name: whole for whole, name in re.findall(r"^#define ((\w+).*)", text, re.MULTILINE)}
 
 
 class Library(Program):
@@ -40,6 +40,7 @@ class Library(Program):
     def __init__(self) -> None:
         super().__init__()
         self._lock = threading.Lock()
+        self._read = reader(macros())
         self._unread: dict[str, list[tuple[str, Where]]] = {}
         self._structures: set[str] = set()
         for file in _FILES:
@@ -58,8 +59,7 @@ class Library(Program):
         """Parses the declarations of `name`."""
         if name in self._unread:
             with self._lock:
-                words, _ = preprocess(self._unread.get(name, ()), macros(), (), lambda *_: None)
-                self.add(parse(words, self.is_type))
+                self.add(parse(self._read(self._unread.get(name, ())), self.is_type))
                 self._unread.pop(name, None)
 
     def names(self) -> Iterable[str]:

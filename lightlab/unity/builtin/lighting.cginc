@@ -14,16 +14,16 @@ struct UnityGIInput {
 struct Unity_GlossyEnvironmentData { float roughness; float3 reflUVW; };
 
 // With w = 0, or a normal that is not of unit length, the bands are weighted as in a polynomial.
-float3 ShadeSH9(float4 n) { return ll_ambient(n.xyz) + (n.w - 1) * ll_constantBand; }
-static float3 ll_constantBand = ll_ambient(0);
+float3 ShadeSH9(float4 n) { return ll_harmonics(n.xyz) + (n.w - 1) * ll_constantBand; }
+static float3 ll_constantBand = ll_harmonics(0);
 float3 SHEvalLinearL0L1(float4 n) { return mul(float3x4(unity_SHAr, unity_SHAg, unity_SHAb), n); }
 float3 SHEvalLinearL2(float4 n) {
     float3 products = mul(float3x4(unity_SHBr, unity_SHBg, unity_SHBb), n.xyzz * n.yzzx);
     return products + unity_SHC.rgb * (n.x * n.x - n.y * n.y);
 }
 float3 ShadeSHPerVertex(float3 normal, float3 ambient) { return ambient; }
-float3 ShadeSHPerPixel(float3 normal, float3 ambient, float3 position) { return ambient + ll_ambient(normal); }
-float3 ShadeSHPerPixel(float3 normal, float3 ambient) { return ambient + ll_ambient(normal); }
+float3 ShadeSHPerPixel(float3 normal, float3 ambient, float3 position) { return ambient + ll_harmonics(normal); }
+float3 ShadeSHPerPixel(float3 normal, float3 ambient) { return ambient + ll_harmonics(normal); }
 
 float3 Shade4PointLights(
     float4 x, float4 y, float4 z, float3 color0, float3 color1, float3 color2, float3 color3,
@@ -45,6 +45,9 @@ float3 ShadeVertexLightsFull(float4 vertex, float3 normal, int count, bool spots
     return ShadeVertexLights(vertex, normal);
 }
 
+float UnitySpotCookie(float4 inLight) { return tex2D(_LightTexture0, 0.5 + inLight.xy / inLight.w).a; }
+float UnitySpotAttenuate(float3 inLight) { return tex2D(_LightTextureB0, dot(inLight, inLight)).r; }
+
 void ResetUnityLight(out UnityLight light) { light.dir = float3(0, 1, 0); }
 void ResetUnityGI(out UnityGI gi) { ResetUnityLight(gi.light); }
 float3 BoxProjectedCubemapDirection(float3 direction, float3 position, float4 probe, float4 low, float4 high) {
@@ -62,12 +65,19 @@ float3 Unity_GlossyEnvironment(UNITY_ARGS_TEXCUBE(cube), float4 how, Unity_Gloss
     float level = perceptualRoughnessToMipmapLevel(glossy.roughness * (1.7 - 0.7 * glossy.roughness));
     return DecodeHDR(UNITY_SAMPLE_TEXCUBE_LOD(cube, glossy.reflUVW, level), how);
 }
+float3 Unity_GlossyEnvironment(UNITY_ARGS_TEXCUBE(cube), float4 how, float3 direction, float roughness) {
+    Unity_GlossyEnvironmentData glossy = { roughness, direction };
+    return Unity_GlossyEnvironment(UNITY_PASS_TEXCUBE(cube), how, glossy);
+}
 float3 UnityGI_IndirectSpecular(UnityGIInput data, float occlusion, Unity_GlossyEnvironmentData glossy) {
     if (ll_noReflections) return unity_IndirectSpecColor.rgb * occlusion;
     return ll_reflection(glossy.reflUVW, glossy.roughness) * occlusion;
 }
+float3 UnityGI_IndirectSpecular(UnityGIInput data, float occlusion, float3 normal, Unity_GlossyEnvironmentData glossy) {
+    return UnityGI_IndirectSpecular(data, occlusion, glossy);
+}
 UnityGI UnityGI_Base(UnityGIInput data, float occlusion, float3 normal) {
-    UnityGI gi = { data.light, (data.ambient + !ll_noAmbient * ll_ambient(normal)) * occlusion, 0, 0, 0 };
+    UnityGI gi = { data.light, (data.ambient + !ll_noAmbient * ll_harmonics(normal)) * occlusion, 0, 0, 0 };
     gi.light.color *= data.atten;
     return gi;
 }

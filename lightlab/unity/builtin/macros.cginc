@@ -1,5 +1,6 @@
 // Macros under Unity's names, as on a desktop Direct3D 11 card with no fog, lightmaps, instancing
-// or stereo. Every program has them. Names that start with ll_ are this library's own.
+// or stereo, except that y runs up as in OpenGL.
+// Every program has them. Names that start with ll_ are this library's own.
 
 // The platform
 #define SHADER_API_D3D11 1
@@ -8,9 +9,8 @@
 #define UNITY_VERSION 201941
 #define UNITY_COMPILER_HLSL 1
 #define UNITY_REVERSED_Z 1
-#define UNITY_UV_STARTS_AT_TOP 1
 #define UNITY_NEAR_CLIP_VALUE (1.0)
-#define UNITY_Z_0_FAR_FROM_CLIPSPACE(z) max((1 - (z) / _ProjectionParams.y) * _ProjectionParams.z, 0)
+#define UNITY_Z_0_FAR_FROM_CLIPSPACE(depth) max((1 - (depth) / _ProjectionParams.y) * _ProjectionParams.z, 0)
 #define UNITY_VPOS_TYPE float4
 #define UNITY_POSITION(name) float4 name : SV_POSITION
 #define UNITY_BRANCH
@@ -34,6 +34,7 @@
 #define UNITY_INV_TWO_PI 0.15915494309189535
 #define UNITY_INV_FOUR_PI 0.07957747154594767
 #define UNITY_INV_HALF_PI 0.6366197723675814
+#define HALF_MAX 65504.0
 #define UNITY_HALF_MIN 6.103515625e-5
 #define UNITY_SPECCUBE_LOD_STEPS 6
 
@@ -50,6 +51,10 @@
 #define UNITY_DECLARE_TEX2DARRAY(name) Texture2DArray name; SamplerState sampler##name
 #define UNITY_DECLARE_DEPTH_TEXTURE(name) sampler2D name
 #define UNITY_DECLARE_SCREENSPACE_TEXTURE(name) sampler2D name;
+#define UNITY_DECLARE_TEX2D_NOSAMPLER_HALF(name) Texture2D name
+#define UNITY_DECLARE_TEX2D_NOSAMPLER_FLOAT(name) Texture2D name
+#define UNITY_ARGS_TEX2D(name) Texture2D name, SamplerState sampler##name
+#define UNITY_PASS_TEX2D(name) name, sampler##name
 #define UNITY_ARGS_TEXCUBE(name) TextureCube name, SamplerState sampler##name
 #define UNITY_PASS_TEXCUBE(name) name, sampler##name
 #define UNITY_PASS_TEXCUBE_SAMPLER(name, other) name, sampler##other
@@ -60,6 +65,7 @@
 #define UNITY_SAMPLE_TEXCUBE(name, at) UNITY_SAMPLE_TEX2D(name, at)
 #define UNITY_SAMPLE_TEXCUBE_LOD(name, at, level) UNITY_SAMPLE_TEX2D_LOD(name, at, level)
 #define UNITY_SAMPLE_TEXCUBE_SAMPLER(name, other, at) UNITY_SAMPLE_TEX2D_SAMPLER(name, other, at)
+#define UNITY_SAMPLE_TEXCUBE_SAMPLER_LOD(name, other, at, level) UNITY_SAMPLE_TEX2D_SAMPLER_LOD(name, other, at, level)
 #define UNITY_SAMPLE_TEX3D(name, at) UNITY_SAMPLE_TEX2D(name, at)
 #define UNITY_SAMPLE_TEX2DARRAY(name, at) UNITY_SAMPLE_TEX2D(name, at)
 #define UNITY_SAMPLE_SCREENSPACE_TEXTURE(name, at) tex2D(name, at)
@@ -93,6 +99,8 @@
 #define UNITY_TRANSFER_SHADOW(output, uv) ;
 #define TRANSFER_VERTEX_TO_FRAGMENT(output) ;
 #define UNITY_TRANSFER_LIGHTING(output, uv) ;
+#define UNITY_DECLARE_SHADOWMAP(name) sampler2D name
+#define unitySampleShadow(coordinates) ll_shadow()
 #define SHADOW_ATTENUATION(input) ll_shadow()
 #define UNITY_SHADOW_ATTENUATION(input, position) ll_shadow()
 #define LIGHT_ATTENUATION(input) (ll_falloff(ll_position()) * ll_shadow())
@@ -125,6 +133,8 @@
 #define UNITY_FOG_COORDS(index)
 #define UNITY_FOG_COORDS_PACKED(index, type)
 #define UNITY_TRANSFER_FOG(output, position)
+#define UNITY_EXTRACT_FOG(input)
+#define UNITY_FOG_LERP_COLOR(color, fog, clear) color.rgb = lerp((fog).rgb, (color).rgb, saturate(clear))
 #define UNITY_APPLY_FOG(coordinate, color)
 #define UNITY_APPLY_FOG_COLOR(coordinate, color, fog)
 #define UNITY_CALC_FOG_FACTOR(coordinate) float unityFogFactor = 1
@@ -133,6 +143,9 @@
 
 // There is one instance and one eye.
 #define UNITY_INSTANCE_ID
+#define unity_InstanceID 0
+#define DEFAULT_UNITY_SETUP_INSTANCE_ID(input)
+#define TransformStereoScreenSpaceTex(uv, w) (uv)
 #define UNITY_VERTEX_INPUT_INSTANCE_ID
 #define UNITY_SETUP_INSTANCE_ID(input)
 #define UNITY_TRANSFER_INSTANCE_ID(input, output)

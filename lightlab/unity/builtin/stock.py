@@ -22,7 +22,8 @@ def _stock(name: str) -> Document:
 
 def stock_shader(name: str) -> Document | None:
     """A stock shader that can be drawn."""
-    return _stock("Diffuse") if name.removeprefix("Legacy Shaders/") == "Diffuse" else None
+    name = name.removeprefix("Legacy Shaders/")
+    return _stock(name) if name in ("Diffuse", "Transparent/Diffuse") else None
 
 
 def stock_caster(name: str) -> Document | None:

@@ -14,6 +14,24 @@ Shader "Diffuse" {
     Fallback "VertexLit"
 }
 
+Shader "Transparent/Diffuse" {
+    Properties { _Color ("", Color) = (1, 1, 1, 1) _MainTex ("", 2D) = "white" {} }
+    SubShader {
+        Tags { "Queue" = "Transparent" }
+        CGPROGRAM
+        #pragma surface surface Lambert alpha:fade
+        sampler2D _MainTex;
+        float4 _Color;
+        struct Input { float2 uv_MainTex; };
+        void surface(Input i, inout SurfaceOutput s) {
+            float4 color = tex2D(_MainTex, i.uv_MainTex) * _Color;
+            s.Albedo = color.rgb;
+            s.Alpha = color.a;
+        }
+        ENDCG
+    }
+}
+
 Shader "Caster" {
     SubShader {
         Pass {

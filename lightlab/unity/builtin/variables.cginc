@@ -25,6 +25,7 @@ float4 _LightPositionRange;
 float4x4 unity_WorldToLight;
 sampler2D _LightTexture0;
 sampler2D _LightTextureB0;
+sampler2D _ShadowMapTexture;
 float4 _SpecColor;
 float4 ll_vertexLightPositions[8];
 float4 ll_vertexLightColors[8];
@@ -43,6 +44,7 @@ float3 ll_position();
 float ll_shadow();
 float ll_falloff(float3 position);
 float3 ll_ambient(float3 normal);
+float3 ll_harmonics(float3 normal);  // The same, in a pass whose lighting is set up.
 float3 ll_reflection(float3 direction, float roughness);
 float3 ll_vertexLighting(float3 position, float3 normal);
 float4 ll_undecoded(float4 texel);
@@ -67,6 +69,15 @@ static float4x4 unity_CameraProjection = float4x4(
     UNITY_MATRIX_P[0], UNITY_MATRIX_P[1], UNITY_MATRIX_P[3] - 2 * UNITY_MATRIX_P[2], UNITY_MATRIX_P[3]);
 static float4x4 unity_CameraInvProjection = ll_inverseProjection(unity_CameraProjection);
 static int unity_StereoEyeIndex = 0;
+static float4 unity_CameraWorldClipPlanes[6] = {
+    ll_side(0, 1), ll_side(0, -1), ll_side(1, 1), ll_side(1, -1), ll_across(1, ll_clipPlanes.x), ll_across(-1, ll_clipPlanes.y) };
+
+// Gribb and Hartmann 2001.
+float4 ll_side(int axis, float way) {
+    float4 plane = unity_MatrixVP[3] + way * unity_MatrixVP[axis];
+    return plane / length(plane.xyz);
+}
+float4 ll_across(float way, float depth) { return -way * (unity_MatrixV[2] + float4(0, 0, 0, depth)); }
 
 float4x4 ll_inverseProjection(float4x4 p) {
     float4 depth = float4(p._m33, -p._m23, -p._m32, p._m22) / (p._m22 * p._m33 - p._m23 * p._m32);
@@ -112,6 +123,8 @@ static float4 unity_SpecCube1_BoxMin = 1;
 static float4 unity_SpecCube1_BoxMax = 1;
 static float4 unity_SpecCube1_ProbePosition = 0;
 static float4 unity_IndirectSpecColor = UNITY_LIGHTMODEL_AMBIENT;
+static SamplerState samplerunity_SpecCube1 = unity_SpecCube0;
+static float4 unity_DynamicLightmapST = float4(1, 1, 0, 0);
 static float4 unity_LightmapST = float4(1, 1, 0, 0);
 static float4 unity_FogColor = 0;
 static float4 unity_FogParams = 0;

@@ -1,5 +1,6 @@
 """What Unity's renderer does for one pass: it sets variables, and knows the light at a pixel."""
 
+import warnings
 from collections.abc import Sequence
 from functools import reduce
 from typing import Any
@@ -15,7 +16,7 @@ from lightlab.unity.forward.samplers import Parts, mirror
 from lightlab.unity.forward.variables import Lighting, Variables
 from lightlab.unity.forward.variants import SHADOW_KEYWORDS, Variant
 from lightlab.unity.forward.worlds import World
-from lightlab.unity.hlsl.arithmetic import div, pack, select, unpack
+from lightlab.unity.hlsl.arithmetic import div, pack, select, sub, unpack
 from lightlab.unity.hlsl.interpreter import Interpreter
 from lightlab.unity.hlsl.types import Data, Problem, Type, floats
 
@@ -26,6 +27,7 @@ _SWITCHES = {
     "_GLOSSYREFLECTIONS_OFF": "ll_noReflections",
     "_SPECULARHIGHLIGHTS_OFF": "ll_noHighlights",
 }
+_OF_LIGHTS = ("_LightColor0", "_WorldSpaceLightPos0", "ll_vertexLight", "unity_SH")
 
 
 def _ours(data: Data) -> Value:
@@ -59,8 +61,9 @@ class Engine:
         """What the rasterizer gives a fragment function, by semantic."""
         z, w = self.world.interpolate(clip[2:])
         facing = (select(self._front, 1.0, -1.0),)
+        x, down = unpack(self.world.pixel)
         return {
-            "POSITION0": (*unpack(self.world.pixel), div(z, w), w),
+            "POSITION0": (x, sub(unpack(self.world.size)[1], down), div(z, w), w),
             "VFACE0": facing,
             "FACE0": facing,
             "SV_ISFRONTFACE0": (select(self._front, 1.0, 0.0),),
@@ -80,6 +83,9 @@ class Engine:
             library().prepare(name)
             if name in library().variables:  # Old shaders declare Unity's variables again.
                 return None
+        if engine and not self._lighting.is_set_up and name.startswith(_OF_LIGHTS):
+            self._warn_of_no_lighting()
+            return None
         if engine and (parts := self._variables.get(name)) is not None:
             return Data(type, parts)
         return self.inputs.uniform(name, type)
@@ -98,7 +104,10 @@ class Engine:
                 return unpack(self._shadow())
             case "falloff", [position]:
                 return unpack(light.toward(_ours(position) - world.eye)[1] if light else 1.0)
-            case "ambient", [normal]:
+            case "harmonics", _ if not self._lighting.is_set_up:
+                self._warn_of_no_lighting()
+                return 0.0, 0.0, 0.0
+            case "ambient" | "harmonics", [normal]:
                 return unpack(world.ambient(_ours(normal)))
             case "reflection", [direction, roughness]:
                 return unpack(world.reflection(_ours(direction), pack(roughness.parts)))
@@ -109,6 +118,14 @@ class Engine:
                 return (BY_EDGE_LENGTH,)
         texel = pack(arguments[0].parts)  # ll_undecoded
         return unpack(self.inputs.undecoded.get(texel, lambda: texel)())
+
+    def _warn_of_no_lighting(self) -> None:
+        file, line = self._variant.where
+        warnings.warn(
+            f"{file}, line {line}: this pass reads Unity's lights, which are set only by a "
+            'LightMode, so they are 0. Add Tags { "LightMode" = "ForwardBase" } to it.',
+            stacklevel=1,
+        )
 
     def _at_pixel(self, value: Value) -> Value:
         return pack(self.world.interpolate(unpack(value))) if self._clip else value

@@ -73,7 +73,7 @@ class Inputs:
 
     def _state(self, name: str) -> Sampler:
         image = name.removeprefix("sampler")
-        if image in self.settings or image in self._values:
+        if image in self.settings or image in self._values or image in self._samplers:
             return self._sampler(image)
         return samplers.State(name)
 

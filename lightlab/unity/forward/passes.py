@@ -57,7 +57,9 @@ class ForwardPasses:
             yield from map(Lighting, others)
         elif step.mode == "vertex":
             yield Lighting(None, lights)
-        elif step.mode == "always" or "forwardadd" in modes or step.only_directional:
+        elif step.mode == "always":
+            yield Lighting(is_set_up=False)
+        elif "forwardadd" in modes or step.only_directional:
             yield Lighting(main)
         else:  # Unity's four vertex lights are points, but a surface shader takes any.
             yield Lighting(main, [x for x in others if step.surface or x.kind != "directional"])

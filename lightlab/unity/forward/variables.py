@@ -33,6 +33,7 @@ class Lighting(NamedTuple):
 
     light: RigLight | None = None
     per_vertex: Sequence[RigLight] = ()
+    is_set_up: bool = True  # Not for a pass with no LightMode.
 
 
 def _matrix(rows: Rows, *, takes_world: bool = True, gives_world: bool = False) -> Parts:
@@ -49,8 +50,7 @@ class Variables:
     """Each is worked out when a shader asks for it."""
 
     def __init__(self, world: World, lighting: Lighting, gamma: bool) -> None:
-        self._world, (self._light, self._per_vertex) = world, lighting
-        light = self._light
+        self._world, self._per_vertex, light = world, lighting.per_vertex, lighting.light
         self._makers: dict[str, Callable[[], Sequence[Any]]] = {
             "ll_gamma": lambda: [gamma],
             "ll_time": lambda: unpack(world.time),

@@ -52,6 +52,7 @@ class Variant(NamedTuple):
     program: Program
     defined: Collection[str]
     share: float
+    where: Where
 
 
 class Variants:
@@ -131,7 +132,7 @@ class Variants:
             text = tuple(words)
             if text not in self._programs:
                 self._programs[text] = Program(parse(words, library().is_type))
-            self._variants[key] = Variant(self._programs[text], defined, self.share)
+            self._variants[key] = Variant(self._programs[text], defined, self.share, self.where)
         return self._variants[key]
 
 

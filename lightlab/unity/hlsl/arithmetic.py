@@ -12,6 +12,7 @@ from typing import Any
 
 from lightlab.shading import functions, graph
 from lightlab.shading.graph import Value
+from lightlab.unity.hlsl import wide
 from lightlab.unity.hlsl.types import Problem
 
 _FLOAT32 = struct.Struct("f")
@@ -35,7 +36,19 @@ def apply(op: str, *operands: Any) -> Any:
     """One of the graph's component-wise operations."""
     if op in _FOLDED and all(type(x) is not Value and math.isfinite(x) for x in operands):
         return _FOLDED[op](*operands)
+    if op in _FOLDED and any(map(wide.is_wide, operands)):
+        return _exactly(op, *operands)
     return graph.elementwise(op, *operands)
+
+
+def _exactly(op: str, a: Any, b: Any = 0) -> Any:
+    """Compares 32-bit numbers, which may differ where their rounded values do not."""
+    difference = wide.rounded(wide.octets_of(a) - wide.octets_of(b))
+    if op == "abs":
+        return select(difference < 0, wide.whole(wide.carried(-wide.octets_of(a), "int")), a)
+    if op in ("fmin", "fmax"):
+        return select(difference < 0, *((a, b) if op == "fmin" else (b, a)))
+    return graph.elementwise(op, difference, 0)
 
 
 def unsigned(x: Any) -> tuple[bool, Any]:
@@ -142,6 +155,8 @@ def select(condition: Any, yes: Any, no: Any) -> Any:
         return select(condition.args[0], no, yes)
     if no is False or yes is True:
         return both(condition, yes) if no is False else either(condition, no)
+    if wide.is_wide(yes) or wide.is_wide(no):
+        return wide.whole(graph.elementwise("where", condition, *map(wide.octets_of, (yes, no))))
     return graph.elementwise("where", condition, yes, no)
 
 

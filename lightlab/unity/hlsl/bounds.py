@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lightlab.shading.graph import Value
+from lightlab.shading.graph import Value, elementwise
 
 Range = tuple[float, float]
 _ANY, _UNIT = (-math.inf, math.inf), (0.0, 1.0)
@@ -63,6 +63,9 @@ class Bounds:
 
     def decide(self, truth: Value) -> bool | None:
         """The answer, if it is the same at every pixel."""
+        rest = without_exit(truth)
+        if rest is not None and self.decide(elementwise(truth.op, rest, truth.args[1])) is False:
+            return False
         pending = [truth]
         while pending:
             value = pending.pop()
@@ -85,11 +88,31 @@ class Bounds:
             return _hull(*value.attr)
         if not value.varies and (number := self._exact(value)) is not None:
             return _hull(number)
+        if value.op in ("lt", "le") and _is_beyond(value.op, *value.args):
+            return 0.0, 0.0
+        if value.op == "swizzle" and value.args[0].op == "normalize":
+            return -1.0, 1.0
         if value.op == "dot" and all(map(_is_unit_vector, value.args)):
             return -1.0, 1.0
         return (
             None if value.op in _RULES else _FIXED.get(value.op, _UNIT if value.boolean else _ANY)
         )
+
+
+def without_exit(going: Value) -> Value | None:
+    """Where `counter < limit` holds, the counter less a choice that would have put it beyond."""
+    if going.op in ("lt", "le") and (counter := going.args[0]).op == "where":
+        for chosen, other in (counter.args[1:], counter.args[:0:-1]):
+            if _is_beyond(going.op, chosen, going.args[1]):
+                return other
+    return None
+
+
+def _is_beyond(comparison: str, value: Value, limit: Value) -> bool:
+    """Whether `value` is written as the limit itself, or as the limit plus a constant."""
+    if value.op == "add" and any(arg is limit for arg in value.args):
+        return any(arg.op == "const" and arg.attr[0] >= 1 for arg in value.args)
+    return value is limit and comparison == "lt"
 
 
 def _is_unit_vector(value: Value) -> bool:

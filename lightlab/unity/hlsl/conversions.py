@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lightlab.shading.graph import Value
-from lightlab.unity.hlsl import integers, types
+from lightlab.unity.hlsl import integers, types, wide
 from lightlab.unity.hlsl.arithmetic import apply, single
 from lightlab.unity.hlsl.types import Data, Numeric, Problem, Type
 
@@ -18,6 +18,10 @@ def change_kind(x: Any, source: str, target: str) -> Any:
         raise Problem("a texture or a sampler is not a number")
     if target == "bool":
         return x if type(x) is Value and x.boolean else apply("ne", x, 0)
+    if wide.is_wide(x) and source != "float":
+        if target == "float":
+            return wide.rounded(wide.octets_of(x))
+        return wide.whole(wide.as_kind(wide.octets_of(x), target))
     if target == "float":
         return x if type(x) is Value else single(x)
     if source == "float":

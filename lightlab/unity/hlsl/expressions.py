@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lightlab.unity.hlsl import arithmetic, nodes, operators, selections, textures, types
+from lightlab.unity.hlsl import arithmetic, nodes, operators, selections, textures, types, wide
 from lightlab.unity.hlsl.conversions import assemble, cast, convert, cost, numeric_type
 from lightlab.unity.hlsl.declarations import DISCARDED, Declarations
 from lightlab.unity.hlsl.flow import Key
@@ -11,10 +11,8 @@ from lightlab.unity.hlsl.intrinsics import INTRINSICS, WITH_OUTPUTS
 from lightlab.unity.hlsl.selections import Selection
 from lightlab.unity.hlsl.types import Data, Problem, Type
 
-_BIT_LEVEL = (
-    *("asfloat", "asint", "asuint", "countbits", "f16tof32", "f32tof16", "firstbithigh"),
-    *("firstbitlow", "frexp", "reversebits"),
-)
+_WIDE_WORK = 100  # The steps that it takes to read or make the bytes of a 32-bit number.
+_UNSUPPORTED = ("dst", "f16tof32", "f32tof16", "firstbithigh", "firstbitlow", "frexp", "noise")
 
 
 class Callee(NamedTuple):
@@ -57,7 +55,22 @@ class Expressions(Declarations):
         return Data(types.numeric(node.kind), (value,))
 
     def _name(self, node: nodes.Name) -> Data:
+        if field := self._own_field(node):
+            return self._member(field)
         return self.flow.read(self.key(node.name))
+
+    def _this(self) -> types.Structure | None:
+        """The structure whose method is running."""
+        place = self.scopes[0].get("this") if self.scopes else None
+        type = self.flow.read(place).type if isinstance(place, int) else None
+        return type if isinstance(type, types.Structure) else None
+
+    def _own_field(self, node: nodes.Name) -> nodes.Member | None:
+        """In a method, a field needs no `this.` before it."""
+        this = self._this()
+        if this and node.name in this.fields and not any(node.name in s for s in self.scopes):
+            return nodes.Member(node.where, node._replace(name="this"), node.name)
+        return None
 
     def _member(self, node: nodes.Member) -> Data:
         base = self.evaluate(node.base)
@@ -67,6 +80,11 @@ class Expressions(Declarations):
 
     def _index(self, node: nodes.Index) -> Data:
         base = self.evaluate(node.base)
+        if isinstance(base.type, types.Opaque):
+            at = convert(self.evaluate(node.subscript), types.vector("int", 2))
+            return textures.call_method(
+                ".Load", [base, Data(types.vector("int", 3), (*at.parts, 0))]
+            )
         return self._subscript(base.type, node).read(base.parts)
 
     def _subscript(self, type: Type, node: nodes.Index) -> Selection:
@@ -93,8 +111,18 @@ class Expressions(Declarations):
     def _chain(self, node: nodes.Chain) -> Data:
         result = self.evaluate(node.first)
         for symbol, operand in node.rest:
-            result = operators.binary(symbol, result, self.evaluate(operand))
+            result = self._binary(symbol, result, self.evaluate(operand))
         return result
+
+    def _binary(self, symbol: str, left: Data, right: Data) -> Data:
+        result = operators.binary(symbol, left, right)
+        self._spend_on_bytes(left, right, result)
+        return result
+
+    def _spend_on_bytes(self, *operands: Data) -> None:
+        for operand in operands:
+            if isinstance(operand.type, types.Numeric) and operand.type.kind != "float":
+                self.spend(_WIDE_WORK * sum(map(wide.is_wide, operand.parts)))
 
     def _choice(self, node: nodes.Choice) -> Data:
         condition, yes = self.evaluate(node.condition), self.evaluate(node.yes)
@@ -109,7 +137,7 @@ class Expressions(Declarations):
         if not node.operator:
             return self._store(key, selection, value)
         old = selection.read(self.flow.read(key).parts)
-        new = self._store(key, selection, operators.binary(node.operator, old, value))
+        new = self._store(key, selection, self._binary(node.operator, old, value))
         return old if node.gives_old else new
 
     def _place(self, node: nodes.Expression) -> tuple[Key, Selection]:
@@ -121,7 +149,9 @@ class Expressions(Declarations):
             node = node.operand
         if not isinstance(node, nodes.Name):
             raise Problem("only a variable, or a part of one, can be assigned to")
-        key = self.key(node.name)
+        if field := self._own_field(node):
+            steps.append(field)
+        key = self.key("this" if field else node.name)
         selection = selections.whole(self.flow.read(key).type)
         for step in reversed(steps):
             if isinstance(step, nodes.Member):
@@ -155,7 +185,12 @@ class Expressions(Declarations):
         return found
 
     def _call(self, node: nodes.Call) -> Data:
+        if (this := self._this()) and f"{this}.{node.name}" in self.program.functions:
+            given = (nodes.Name(node.where, "this"), *node.arguments)
+            node = nodes.Call(node.where, f".{node.name}", given)
         name, arguments = node.name, [self.evaluate(argument) for argument in node.arguments]
+        is_method = name[0] == "." and isinstance(arguments[0].type, types.Structure)
+        name = f"{arguments[0].type}{name}" if is_method else name
         if not self.in_library:
             self.where = node.where
         callees = self.overloads(name)
@@ -168,6 +203,11 @@ class Expressions(Declarations):
                 )
                 if is_output(parameter)
             ]
+            if is_method and finals[0] is arguments[0]:  # So it need not be a variable.
+                del outputs[0]
+        elif name == ".GetDimensions":
+            result, finals = types.NOTHING, textures.dimensions(arguments)
+            outputs = list(zip(node.arguments[-len(finals) :], finals, strict=True))
         elif name in WITH_OUTPUTS:
             _check_count(name, WITH_OUTPUTS[name][0], arguments)
             result, *finals = WITH_OUTPUTS[name][1](arguments[0])
@@ -182,7 +222,9 @@ class Expressions(Declarations):
         if name in INTRINSICS:
             count, function = INTRINSICS[name]
             _check_count(name, count, arguments)
-            return function(*arguments)
+            result = function(*arguments)
+            self._spend_on_bytes(*arguments, result)
+            return result
         if textures.FUNCTION.fullmatch(name):
             return textures.call_function(name, arguments)
         if name.startswith("."):
@@ -195,8 +237,8 @@ class Expressions(Declarations):
             given = ", ".join(str(argument.type) for argument in arguments)
             wanted = " or ".join(f"({', '.join(map(str, callee.types))})" for callee in callees)
             raise Problem(f"{name} takes {wanted}, not ({given})")
-        if name in _BIT_LEVEL:
-            raise Problem(f"{name} is not supported: the bits of a number cannot be read")
+        if name in _UNSUPPORTED:
+            raise Problem(f"the intrinsic {name} is not supported")
         raise self.unknown("function", name, [*INTRINSICS, *WITH_OUTPUTS, "tex2D", "clip"])
 
 

@@ -1,4 +1,4 @@
-"""Whole-number operators. Known numbers have 32 bits; the graph holds the others as floats."""
+"""Whole-number operators. A number that varies is a float, until it needs all 32 bits."""
 
 import math
 import operator
@@ -7,11 +7,13 @@ from collections.abc import Callable
 from typing import Any
 
 from lightlab.shading.graph import Value
-from lightlab.unity.hlsl.arithmetic import add, apply, div, mul, sub
+from lightlab.unity.hlsl import wide
+from lightlab.unity.hlsl.arithmetic import add, apply, div, mul, select, sub
 from lightlab.unity.hlsl.types import Problem
 
 MAX_EXACT = 2**24  # float32 holds every whole number up to here.
 
+_SMALL = 2**16  # A larger factor marks a hash, and a smaller mask or divisor ends one.
 _KNOWN: dict[str, Callable[[int, int], int]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul,
     "/": lambda a, b: int(a / b), "%": lambda a, b: int(math.fmod(a, b)),
@@ -31,8 +33,8 @@ def operate(symbol: str, kind: str, a: Any, b: Any) -> Any:
         raise Problem("whole-number division by zero")
     if type(a) is not Value and type(b) is not Value:
         return wrap(_KNOWN[symbol](int(a), int(b)), kind)
-    if any(type(x) is not Value and abs(x) > MAX_EXACT for x in (a, b)):
-        raise _inexact(f"{symbol} with a number over {MAX_EXACT:,}")
+    if _needs_all_bits(symbol, kind, a, b):
+        return _on_bytes(symbol, kind, a, b)
     if symbol in ("+", "-", "*"):
         return {"+": add, "-": sub, "*": mul}[symbol](a, b)
     if symbol == "/":
@@ -40,12 +42,9 @@ def operate(symbol: str, kind: str, a: Any, b: Any) -> Any:
     if symbol == "%":
         return apply("mod" if kind == "uint" else "fmod", a, b)
     if symbol in ("<<", ">>"):
-        scale = apply("round", apply("exp2", b)) if type(b) is Value else 2.0 ** (int(b) & 31)
-        return mul(a, scale) if symbol == "<<" else apply("floor", div(a, scale))
+        return mul(a, _scale(b)) if symbol == "<<" else apply("floor", div(a, _scale(b)))
     if type(a) is not Value:
         a, b = b, a
-    if type(b) is Value:
-        raise _inexact(f"{symbol} between two numbers that are not constants")
     shared = _masked(a, int(b))
     return shared if symbol == "&" else sub(add(a, b), mul(shared, 1 if symbol == "|" else 2))
 
@@ -61,5 +60,44 @@ def _masked(x: Value, mask: int) -> Any:
     return total
 
 
-def _inexact(what: str) -> Problem:
-    return Problem(f"{what} is not supported: whole numbers that vary have 24 bits here, not 32")
+def _scale(shift: Any) -> Any:
+    """What a shift multiplies or divides by. Only its low five bits count."""
+    if type(shift) is not Value:
+        return 2.0 ** (int(shift) & 31)
+    return wide.power_of_two(wide.octets_of(shift).x, 5)
+
+
+def _needs_all_bits(symbol: str, kind: str, a: Any, b: Any) -> bool:
+    known = [abs(x) for x in (a, b) if type(x) is not Value]
+    return (
+        wide.is_wide(a)
+        or wide.is_wide(b)
+        or max(known, default=0) > (_SMALL if symbol == "*" else MAX_EXACT)
+        or (symbol in "&|^" and not known)
+        or (symbol, kind) == (">>", "uint")
+        or (symbol == "<<" and (type(b) is Value or b >= 8))
+    )
+
+
+def _on_bytes(symbol: str, kind: str, a: Any, b: Any) -> Any:
+    x, y = wide.octets_of(a), wide.octets_of(b)
+    if symbol in "/%":
+        sums = _divided(symbol, wide.as_kind(x, kind), wide.as_kind(y, kind))
+    elif symbol == ">>":
+        sums = wide.shifted_down(wide.as_kind(x, kind), _scale(b))
+    elif symbol in ("*", "<<"):
+        sums = wide.product(x, y if symbol == "*" else wide.octets_of(_scale(b), 0))
+    elif symbol in "+-":
+        sums = x + y if symbol == "+" else x - y
+    else:
+        shared = wide.shared_bits(x, y)
+        sums = shared if symbol == "&" else x + y - shared * (1 if symbol == "|" else 2)
+    is_small = symbol in "&%" and type(b) is not Value and 0 <= b <= _SMALL
+    return (wide.rounded if is_small else wide.whole)(wide.carried(sums, kind))
+
+
+def _divided(symbol: str, x: Value, y: Value) -> Value:
+    """As in C, a quotient is rounded toward 0 and a remainder has the first number's sign."""
+    sign_x, sign_y = select(x.w < 0, -1.0, 1.0), select(y.w < 0, -1.0, 1.0)
+    quotient, rest = wide.divided(*(wide.carried(z, "uint") for z in (x * sign_x, y * sign_y)))
+    return rest * sign_x if symbol == "%" else quotient * (sign_x * sign_y)

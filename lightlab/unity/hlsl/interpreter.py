@@ -10,7 +10,8 @@ from typing import Any
 
 from lightlab.shading.graph import Value
 from lightlab.unity.hlsl import nodes, operators, types
-from lightlab.unity.hlsl.arithmetic import both, either, invert
+from lightlab.unity.hlsl.arithmetic import both, either, invert, unpack
+from lightlab.unity.hlsl.bounds import without_exit
 from lightlab.unity.hlsl.conversions import convert, zero
 from lightlab.unity.hlsl.declarations import DISCARDED, Host
 from lightlab.unity.hlsl.expressions import Callee, Expressions, is_input
@@ -114,6 +115,8 @@ class Interpreter(Expressions):
                 self.execute(statement)
 
     def _struct(self, node: nodes.Struct) -> None:
+        if node.methods:
+            raise Problem("a struct with functions is not supported inside a function")
         self.scopes[-1][node.name] = self.define(node)
 
     def _variable(self, node: nodes.Variable) -> None:
@@ -148,6 +151,8 @@ class Interpreter(Expressions):
                     flow.branch(going, self._scoped, partial(flow.jump, "break"))
                     if flow.taken is False:
                         break
+                    if isinstance(going, Value):
+                        self._narrow(going)
                     open_count = open_count + 1 if isinstance(going, Value) and not most else 0
                 count += 1
                 if count > MAX_ITERATIONS or open_count > MAX_OPEN_ITERATIONS:
@@ -161,6 +166,13 @@ class Interpreter(Expressions):
                     self._scoped(node.body)
                 self.execute(node.step)
         self._loops -= 1
+
+    def _narrow(self, going: Value) -> None:
+        """Parallax loops stop by `i = n + 1`. Where `i < n` still holds, that has not been done."""
+        if (rest := without_exit(going)) is not None:
+            for place, data in enumerate(self.flow.stack):
+                if len(data.parts) == 1 and data.parts[0] is going.args[0]:
+                    self.flow.write(place, Data(data.type, unpack(rest)))
 
     def _switch(self, node: nodes.Switch) -> None:
         subject = self.evaluate(node.subject)

@@ -9,9 +9,10 @@ import numpy as np
 
 from lightlab.shading import functions
 from lightlab.shading.graph import Value, lift
-from lightlab.unity.hlsl import arithmetic, operators, types
+from lightlab.unity.hlsl import arithmetic, bits, operators, types
 from lightlab.unity.hlsl.arithmetic import add, apply, div, dot, mul, pack, select, sub, unpack
 from lightlab.unity.hlsl.conversions import balance, change_kind, numeric_type
+from lightlab.unity.hlsl.integers import operate
 from lightlab.unity.hlsl.types import Data, Problem, floats
 
 # Name: how many arguments, and the function of them.
@@ -67,17 +68,20 @@ def _saturate(x: Any) -> Any:
     return apply("saturate", x if is_dot else apply("fmax", x, 0.0))
 
 
+def _upward(x: Any) -> Any:
+    return arithmetic.neg(apply("ddy", x))
+
+
 def _smoothstep(low: Any, high: Any, x: Any) -> Any:
     return functions.smoothstep(lift(low), high, x)
 
 
 _componentwise(1, _ops("sqrt exp exp2 log log2 sin cos tan asin acos atan"))
-_componentwise(1, _ops("floor ceil trunc round frac ddx ddy"))
+_componentwise(1, _ops("floor ceil trunc round frac"))
 _componentwise(1, {name: _numpy(getattr(np, name)) for name in ("sinh", "cosh", "tanh", "log10")})
 _componentwise(1, {n: _numpy(getattr(np, n)) for n in ("isnan", "isinf", "isfinite")}, gives="bool")
-_componentwise(
-    1, {f"{op}_{how}": partial(apply, op) for op in _ops("ddx ddy") for how in ("coarse", "fine")}
-)
+for _how in ("", "_coarse", "_fine"):  # Unity's y runs up the picture, and the graph's down.
+    _componentwise(1, {f"ddx{_how}": partial(apply, "ddx"), f"ddy{_how}": _upward})
 _componentwise(1, _ops("abs"), lowest="int")
 _componentwise(1, _ops("sign"), lowest="int", gives="int")
 _componentwise(
@@ -107,10 +111,16 @@ _componentwise(
     3,
     {
         "clamp": lambda x, low, high: apply("fmin", apply("fmax", x, low), high),
-        "mad": lambda a, b, c: add(mul(a, b), c),
     },
     lowest="int",
 )
+
+
+def _on_bits(gives: str, function: Callable[[Any, str], Any], a: Data) -> Data:
+    return _each(lambda x: function(x, numeric_type(a).kind), "int", gives, a)
+
+
+INTRINSICS |= {name: (1, partial(_on_bits, *entry)) for name, entry in bits.FUNCTIONS.items()}
 
 
 def _intrinsic(function: Callable[..., Data]) -> Callable[..., Data]:
@@ -131,8 +141,16 @@ def _scaled(vector: Sequence[Any], factor: Any) -> list[Any]:
 
 @_intrinsic
 def _dot(a: Data, b: Data) -> Data:
-    kind = numeric_type(balance((a, b), "int")[0]).kind
-    return Data(types.numeric(kind), (dot(*_vectors(a, b)),))
+    if "float" in (numeric_type(a).kind, numeric_type(b).kind):
+        return floats(dot(*_vectors(a, b)))
+    products = operators.binary("*", a, b)
+    kind = numeric_type(products).kind
+    return Data(types.numeric(kind), (reduce(partial(operate, "+", kind), products.parts),))
+
+
+@_intrinsic
+def _mad(a: Data, b: Data, c: Data) -> Data:
+    return operators.binary("+", operators.binary("*", a, b), c)
 
 
 @_intrinsic

@@ -116,11 +116,12 @@ class Variable(NamedTuple):
 
 
 class Struct(NamedTuple):
-    """A structure's definition."""
+    """A structure's definition. A method is named `Type.name`, and takes `inout this` first."""
 
     where: Where
     name: str
     fields: tuple[Variable, ...]
+    methods: tuple["Function", ...]
 
 
 class Function(NamedTuple):

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from importlib import resources
+from pathlib import Path
 from typing import Any
 
 from lightlab.base import optional
@@ -41,7 +41,7 @@ def _syntax_error(token: Any, last: Any, expected: set[str]) -> ShaderError:
 
 @functools.cache
 def _parser() -> Any:
-    grammar = resources.files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     return _lark.Lark(grammar, parser="lalr", lexer="basic", transformer=_Builder())
 
 
@@ -113,11 +113,19 @@ class _Builder:
 
     def struct(self, children: Any) -> nodes.Struct:
         keyword, name, *members = children
-        fields = tuple(_flat(members))
-        for member in fields:
-            if not isinstance(member, nodes.Variable):
-                raise unsupported(member.where, "A function or a struct defined inside a struct")
-        return nodes.Struct(keyword.line, str(name or f"struct of line {keyword.line[1]}"), fields)
+        name = str(name or f"struct of line {keyword.line[1]}")
+        this = nodes.Variable(keyword.line, frozenset({"inout"}), name, "this", (), "", None)
+        fields, methods = [], []
+        for member in _flat(members):
+            if isinstance(member, nodes.Struct):
+                raise unsupported(member.where, "A struct defined inside a struct")
+            if isinstance(member, nodes.Variable):
+                fields.append(member)
+            else:
+                result = member.result._replace(name=f"{name}.{member.result.name}")
+                parameters = (this, *member.parameters)
+                methods.append(member._replace(result=result, parameters=parameters))
+        return nodes.Struct(keyword.line, name, tuple(fields), tuple(methods))
 
     def declaration(self, children: Any) -> nodes.Block:
         type, declarators = children
@@ -182,20 +190,17 @@ class _Builder:
         return nodes.Chain(children[0].where, children[0], [(",", children[1])])
 
     def assign(self, children: Any) -> nodes.Assign:
-        return nodes.Assign(children[0].where, "", *children)
-
-    def update(self, children: Any) -> nodes.Assign:
         target, operator, value = children
         return nodes.Assign(operator.line, operator[:-1], target, value)
 
     def choice(self, children: Any) -> nodes.Choice:
         return nodes.Choice(children[0].where, *children)
 
-    def prefix(self, children: Any) -> nodes.Unary:
-        return nodes.Unary(children[0].line, str(children[0]), children[1])
-
-    def step_before(self, children: Any) -> nodes.Assign:
-        return _step(children[0], children[1], gives_old=False)
+    def prefix(self, children: Any) -> nodes.Unary | nodes.Assign:
+        operator, operand = children
+        if operator.type == "STEP":
+            return _step(operator, operand, gives_old=False)
+        return nodes.Unary(operator.line, str(operator), operand)
 
     def step_after(self, children: Any) -> nodes.Assign:
         return _step(children[1], children[0], gives_old=True)

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from lightlab.base import optional
@@ -21,7 +21,7 @@ _LONG_SHIFT = "in an #if, << needs a plain number below 100 after it"
 _NEED_ARGUMENTS = ("define", "undef", "if", "ifdef", "ifndef", "include")
 
 Word = tuple[str, Where]
-Macros = Mapping[str, Any]
+Macros = Mapping[str, str]  # By name, what follows each #define.
 # Finds an include's file name and cleaned text; None for one whose contents are always there.
 Finder = Callable[[str, Where], tuple[str, str] | None]
 
@@ -34,33 +34,39 @@ def preprocess(
     defines: Iterable[str],
     find: Finder,
     share: float = 1,
-) -> tuple[list[Word], Macros]:
-    """The words of some cleaned texts, and the macros in force after them.
+) -> tuple[list[Word], Collection[str]]:
+    """The words of some cleaned texts, and the names of the macros in force after them.
 
     The program may use this `share` of the limit on tokens.
     """
-    preprocessor = _Preprocessor(find, int(share * MAX_TOKENS))
-    preprocessor.macros = dict(macros)
-    for name in defines:
-        preprocessor.define(f"{name} 1")
-    words = []
-    for text, where in pieces:
-        try:
-            words += [
-                (token.value, Where(token.source, token.lineno))
-                for token in preprocessor.read(text, where)
-                if token.value.strip()
-            ]
-        except (IndexError, AttributeError, TypeError, AssertionError):
-            # pcpp takes for granted that directives and macro calls are complete.
-            raise ShaderError(preprocessor.where, "malformed directive or macro") from None
-    return words, preprocessor.macros
+    given = {**macros, **{name: f"{name} 1" for name in defines}}
+    preprocessor = _Preprocessor(given, find, share)
+    return preprocessor.words(pieces), frozenset(preprocessor.macros)
+
+
+def reader(macros: Macros) -> Callable[[Iterable[tuple[str, Where]]], list[Word]]:
+    """Gives the words of one text after another, with one preprocessor: it is slow to make."""
+    return _Preprocessor(macros, lambda *_: None, 1).words
+
+
+class _Macros(dict[str, Any]):
+    """Holds a macro's text until it is first used, since a program uses few of Unity's."""
+
+    def __init__(self, texts: Macros, define: Callable[[str], None]) -> None:
+        super().__init__(texts)
+        self._define = define
+
+    def __getitem__(self, name: str) -> Any:
+        if isinstance(text := super().__getitem__(name), str):
+            self._define(text)
+        return super().__getitem__(name)
 
 
 class _Preprocessor(_pcpp.Preprocessor):  # type: ignore[name-defined, misc]
-    def __init__(self, find: Finder, most: int) -> None:
+    def __init__(self, macros: Macros, find: Finder, share: float) -> None:
         super().__init__()
-        self.find, self.most = find, most
+        self.macros = _Macros(macros, lambda text: self.define(list(self._tokens(text, "", 1))))
+        self.find, self.most = find, int(share * MAX_TOKENS)
         self.where = Where("", 1)
         self.first_line = 1
         self.spent = 0
@@ -69,6 +75,19 @@ class _Preprocessor(_pcpp.Preprocessor):  # type: ignore[name-defined, misc]
         self.evaluator = self._evaluate
         self.rewrite_paths: list[Any] = []
         self.expand_filemacro = self.auto_pragma_once_enabled = False
+
+    def words(self, pieces: Iterable[tuple[str, Where]]) -> list[Word]:
+        """The words of some cleaned texts."""
+        try:
+            return [
+                (token.value, Where(token.source, token.lineno))
+                for text, where in pieces
+                for token in self.read(text, where)
+                if token.value.strip()
+            ]
+        except (IndexError, AttributeError, TypeError, AssertionError):
+            # pcpp takes for granted that directives and macro calls are complete.
+            raise ShaderError(self.where, "malformed directive or macro") from None
 
     def read(self, text: str, where: Where) -> Iterator[Any]:
         self.first_line = where.line
@@ -87,19 +106,22 @@ class _Preprocessor(_pcpp.Preprocessor):  # type: ignore[name-defined, misc]
             raise ValueError(_LONG_SHIFT)
         return self._evaluator(tokens, **options)
 
-    def group_lines(self, text: str, file: str) -> Iterator[list[Any]]:
-        """As pcpp's, which would split 1.5f into four tokens and take the f for a macro."""
-        text += "\n"
+    def _tokens(self, text: str, file: str, first_line: int) -> Iterator[Any]:
+        """pcpp's lexer alone would split 1.5f into four tokens, and take the f for a macro."""
         lexer = self.lexer.clone()
         lexer.input(text)
-        lexer.lineno = self.first_line
-        line = []
+        lexer.lineno = first_line
         while token := lexer.token():
             token.source = file
             if token.value[:1] in "0123456789." and (number := NUMBER.match(text, token.lexpos)):
                 token.value, lexer.lexpos = number[0], number.end()
             elif token.value == "^" and text[lexer.lexpos] == "=":
                 token.value, lexer.lexpos = "^=", lexer.lexpos + 1
+            yield token
+
+    def group_lines(self, text: str, file: str) -> Iterator[list[Any]]:
+        line = []
+        for token in self._tokens(text + "\n", file, self.first_line):
             line.append(token)
             if token.value == "\n":
                 self.where = Where(file, line[0].lineno)

@@ -25,6 +25,7 @@ class Program:
                 self.functions[node.result.name] = [*overloads, node]
             elif isinstance(node, nodes.Struct):
                 self.types[node.name] = node
+                self.add(node.methods)
             elif isinstance(node, nodes.Variable):
                 (self.types if "typedef" in node.modifiers else self.variables)[node.name] = node
 

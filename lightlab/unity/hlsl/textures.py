@@ -73,6 +73,18 @@ def call_function(name: str, arguments: Sequence[Data]) -> Data:
     return _sample(sampler, None, at, how, [floats(last)])
 
 
+def dimensions(arguments: Sequence[Data]) -> list[Data]:
+    """What GetDimensions gives: width and height or, after a level, that level's and the count."""
+    size = _sampler(arguments[0]).size
+    if len(arguments) == 3:
+        return [floats(float(side)) for side in size]
+    if len(arguments) != 5:
+        raise Problem(f"GetDimensions takes 2 or 4 arguments, not {len(arguments) - 1}")
+    shrink = apply("round", apply("exp2", *_floats(arguments[1], 1)))
+    sides = [apply("fmax", apply("floor", div(side, shrink)), 1.0) for side in size]
+    return [*map(floats, sides), floats(float(max(size).bit_length()))]
+
+
 def call_method(name: str, arguments: Sequence[Data]) -> Data:
     """texture.Sample and its relatives."""
     texture, *rest = arguments

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from lightlab.base.arguments import describe
 from lightlab.unity.hlsl import types
 from lightlab.unity.hlsl.preprocessor import NUMBER, Word
-from lightlab.unity.source import ShaderError, Where
+from lightlab.unity.source import ShaderError, Where, unsupported
 
 PRECEDENCE = {
     operator: level
@@ -53,6 +53,7 @@ _MODIFIERS = frozenset(
     nointerpolation noperspective out point precise row_major sample shared snorm static triangle
     triangleadj typedef uniform unorm unsigned volatile""".split()  # noqa: SIM905
 )
+_UNSUPPORTED = ("class", "interface", "namespace", "template")
 _TEMPLATE = re.compile(r"vector|matrix|\w*(?:Texture\w+|Buffer|Stream|Patch)")
 
 
@@ -82,6 +83,8 @@ def classify(
             if not NUMBER.fullmatch(text):
                 raise ShaderError(where, f"unexpected {describe(text)}")
             kind = "LITERAL"
+        elif text in _UNSUPPORTED and texts[position].isidentifier() and previous != "TYPE":
+            raise unsupported(where, f"The keyword {text}")
         elif kind is None:
             if texts[position] == "<" and _TEMPLATE.fullmatch(text) and previous in _BEFORE_TYPE:
                 text, position = _template(texts, position)

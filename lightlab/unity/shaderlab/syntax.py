@@ -1,29 +1,22 @@
 """ShaderLab as words, strings, programs and the brackets that group them."""
 
-import functools
-from typing import Any, NamedTuple
+import re
+from typing import NamedTuple
 
-from lightlab.base import optional
 from lightlab.base.arguments import describe
 from lightlab.unity.source import ShaderError, Where
 
 MAX_BRACKET_DEPTH = 32
 
 # Commands have no terminator and each takes its own arguments, so their reader tells them apart.
-_GRAMMAR = r"""
-start: _item*
-_item: PROGRAM | STRING | NUMBER | WORD | REFERENCE | MARK | group
-group: BRACE _item* "}" | PARENTHESIS _item* ")"
-BRACE: "{"
-PARENTHESIS: "("
-PROGRAM.3: /(?i:(?:CG|HLSL|GLSL)(?:PROGRAM|INCLUDE))\b[\s\S]*?(?:\b(?i:END(?:CG|HLSL|GLSL))\b|\Z)/
-NUMBER.2: /[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?[fF]?(?![\w.])/
-STRING: /"[^"\n]*"/
-REFERENCE: /\[[^\[\]]*\]/
-WORD: /\w+/
-MARK: /[-+*=,]/
-%ignore /[\s;]+/
-"""
+_TOKEN = re.compile(
+    r"""(?P<program>(?i:(?:CG|HLSL|GLSL)(?:PROGRAM|INCLUDE))\b.*?(?:\b(?i:END(?:CG|HLSL|GLSL))\b|\Z))
+    | (?P<number>[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?[fF]?(?![\w.]))
+    | "(?P<string>[^"\n]*)" | \[(?P<reference>[^\[\]]*)\] | (?P<word>\w+) | (?P<mark>[-+*=,])
+    | (?P<brace>\{) | (?P<parenthesis>\() | (?P<closing>[})]) | [\s;]+ | (?P<stray>.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_CLOSING = {"{": "}", "(": ")"}
 
 
 class Item(NamedTuple):
@@ -68,39 +61,30 @@ class Cursor:
         raise ShaderError(self.peek().where, f"expected {wanted}, not {self.peek()}")
 
 
-@functools.cache
-def _parser() -> Any:
-    lark = optional.require("lark", "Loading a Unity shader")
-    return lark.Lark(_GRAMMAR, parser="lalr", lexer="basic")
-
-
 def parse(text: str, file: str) -> Item:
     """The whole of a cleaned text as one group."""
-    parser = _parser()
-    from lark import UnexpectedCharacters, UnexpectedToken
-
-    def convert(node: Any, depth: int) -> Item:
-        if isinstance(node, str):
-            token: Any = node
-            kind = token.type.lower()
-            content = token[1:-1] if kind in ("string", "reference") else str(token)
-            return Item(kind, content, Where(file, token.line))
-        opening, *inside = node.children
-        item = convert(opening, depth)
-        if depth > MAX_BRACKET_DEPTH:
-            raise ShaderError(item.where, f"brackets nest over {MAX_BRACKET_DEPTH} deep")
-        return item._replace(inside=tuple(convert(child, depth + 1) for child in inside))
-
-    try:
-        tree = parser.parse(text)
-    except UnexpectedCharacters as error:
-        problem = f"unexpected {error.char!r}"
-        if error.char in '"[':
-            problem = f"this {error.char} is never closed"
-        raise ShaderError(Where(file, error.line), problem) from None
-    except UnexpectedToken as error:
-        problem = f"unexpected {describe(str(error.token))}"
-        if error.token.type == "$END":
-            problem = "the text ends early: a closing }, ) or ENDCG is missing"
-        raise ShaderError(Where(file, error.line), problem) from None
-    return Item("brace", "{", Where(file, 1), tuple(convert(node, 1) for node in tree.children))
+    where, line = Where(file, 1), 1
+    outer: list[tuple[Item, list[Item]]] = []  # Each open bracket, and the items before it.
+    items: list[Item] = []
+    for match in _TOKEN.finditer(text):
+        if kind := match.lastgroup:
+            item = Item(kind, match[kind], where := Where(file, line))
+            if kind in ("brace", "parenthesis"):
+                if len(outer) == MAX_BRACKET_DEPTH:
+                    raise ShaderError(where, f"brackets nest over {MAX_BRACKET_DEPTH} deep")
+                outer.append((item, items))
+                items = []
+            elif kind == "closing" and outer and item.text == _CLOSING[outer[-1][0].text]:
+                opening, before = outer.pop()
+                before.append(opening._replace(inside=tuple(items)))
+                items = before
+            elif kind == "stray" and item.text in '"[':
+                raise ShaderError(where, f"this {item.text} is never closed")
+            elif kind in ("stray", "closing"):
+                raise ShaderError(where, f"unexpected {item}")
+            else:
+                items.append(item)
+        line += match[0].count("\n")
+    if outer:
+        raise ShaderError(where, "the text ends early: a closing }, ) or ENDCG is missing")
+    return Item("brace", "{", Where(file, 1), tuple(items))
