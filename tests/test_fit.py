@@ -73,8 +73,7 @@ def test_a_given_albedo_replaces_that_of_the_material():
 
 def test_a_measured_brdf(tmp_path):
     save_rgl(models.ggx(roughness=0.35, metallic=0.8), tmp_path / "a.bsdf", albedo=(0.8, 0.5, 0.2))
-    names = ["roughness", "metallic", "albedo"]
-    found = ll.fit(models.ggx, ll.load_brdf(tmp_path / "a.bsdf"), parameters=names)
+    found = ll.fit(models.ggx, ll.load_brdf(tmp_path / "a.bsdf"))
     assert_allclose(np.hstack([*found.parameters.values()]), (0.35, 0.8, 0.8, 0.5, 0.2), atol=0.02)
     assert found.material.albedo == found.albedo
 

@@ -161,3 +161,11 @@ def test_bad_input_leaves_no_figure_behind(name):
 def test_axes_of_the_wrong_kind_are_refused():
     with pytest.raises(ValueError, match='projection="polar"'):
         ll.plot.polar(models.lambert, ax=plt.gca())
+
+
+def test_a_material_is_plotted_with_its_own_albedo_unless_one_is_given():
+    subjects = ll.Material(albedo=0.2), models.lambert
+    for plot in (ll.plot.curves, ll.plot.albedo):
+        for options, peaks in (({}, [0.2, 1]), ({"albedo": 0.5}, [0.5, 0.5])):
+            lines = plot(*subjects, **options).lines[:2]
+            assert [line.get_ydata().max() for line in lines] == pytest.approx(peaks, 1e-3)

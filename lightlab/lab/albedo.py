@@ -10,7 +10,7 @@ from lightlab.base import arguments
 from lightlab.base.color import Color, color, rgb
 from lightlab.lab import cubature
 from lightlab.lab.cubature import Array
-from lightlab.scene.material import Shader
+from lightlab.scene.material import Material, Shader
 from lightlab.shading.arrays import evaluate
 from lightlab.shading.functions import dot, vec
 from lightlab.shading.graph import Value, lift, symbol, walk
@@ -62,6 +62,12 @@ def model_of(subject: Model | Shader) -> Model:
             f"not {arguments.describe(subject)}.{hint}"
         )
     return subject
+
+
+def own_albedo(subject: Model | Shader, otherwise: Color) -> Color:
+    """A material's albedo, if it is a plain colour."""
+    plain = isinstance(subject, Material) and not callable(subject.albedo)
+    return subject.albedo if plain else otherwise  # type: ignore[union-attr]
 
 
 def integrate(

@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from lightlab.base import arguments
 from lightlab.base.color import Color, rgb
 from lightlab.lab import pictures, stage
-from lightlab.lab.albedo import model_of
+from lightlab.lab.albedo import model_of, own_albedo
 from lightlab.rendering.frame import Frame
 from lightlab.rendering.renderer import Renderer
 from lightlab.scene.material import Material, Shader
 from lightlab.scene.scene import Scene
 from lightlab.shading import spherical
+from lightlab.shading.graph import walk
+from lightlab.shading.inputs import S
 from lightlab.shading.model import Model
 
 Array = NDArray[np.float64]
@@ -65,10 +67,14 @@ def _directions() -> tuple[Array, Array]:
     return np.where(crowded[:, None], mirrored, on_sphere(2 * c - 1, d)), to_eye
 
 
-def own_albedo(subject: Model | Shader, otherwise: Color) -> Color:
-    """A material's albedo, if it is a plain colour."""
-    plain = isinstance(subject, Material) and not callable(subject.albedo)
-    return subject.albedo if plain else otherwise  # type: ignore[union-attr]
+def needs_albedo(subject: Any, target: Any) -> bool:
+    """Whether a bare model takes from the albedo a colour that the target has built in."""
+
+    def reads_albedo(model: Model) -> bool:
+        return any(node is S.albedo for node in walk([model.trace().direct]))
+
+    both_bare = isinstance(subject, Model) and isinstance(target, Model)
+    return both_bare and reads_albedo(subject) and not reads_albedo(target)
 
 
 def response(target: Model | Shader, albedo: Color) -> Target:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from lightlab.base import arguments
 from lightlab.base.color import Color, color
 from lightlab.lab import fit_targets, stage
+from lightlab.lab.albedo import own_albedo
 from lightlab.lab.fit_search import Search
 from lightlab.lab.fit_unknowns import Array, Unknowns
 from lightlab.lab.pictures import Source, is_grey
@@ -72,9 +73,10 @@ def fit(
     """Matches a model's parameters to another model, a measured BRDF, or a picture of `scene`.
 
     `parameters` lists those to fit, or maps them to ranges; "albedo" may be one. By default they
-    are all the colours, and the numbers that have a range. `albedo` is otherwise fixed: by default
-    a material's or the scene's own, or 1. A `Frame` brings its scene; `mask` picks the pixels that
-    count. If the fit does not converge, it warns and sets `.converged` to False.
+    are all the colours, the numbers that have a range, and against a measurement the albedo.
+    `albedo` is otherwise fixed: by default a material's or the scene's own, or 1. A `Frame` brings
+    its scene; `mask` picks the pixels that count. If the fit does not converge, it warns and sets
+    `.converged` to False.
     """
     if not isinstance(model, Model | Shader):
         stage.checked(model)
@@ -84,9 +86,10 @@ def fit(
     aim = _aim(target, albedo, scene, mask)
     declared, values = dict(model.declared), dict(model.parameters)
     has_albedo = isinstance(model, Model | Material) and "albedo" not in declared
-    if has_albedo and (parameters is not None or not declared):
+    needs_albedo = albedo is None and fit_targets.needs_albedo(model, target)
+    if has_albedo and (parameters is not None or not declared or needs_albedo):
         declared["albedo"] = _ALBEDO
-        values["albedo"] = fit_targets.own_albedo(model, 0.5 if albedo is None else albedo)
+        values["albedo"] = own_albedo(model, 0.5 if albedo is None else albedo)
     unknowns = Unknowns(declared, values, parameters, in_color=not is_grey(aim.colors))
 
     def split(places: Array) -> tuple[Any, Color | None]:

@@ -17,9 +17,10 @@ from lightlab.lab.fit_targets import on_sphere, spread
 from lightlab.lab.fitting import FitWarning
 from lightlab.lab.outline import Circle, find_circle
 from lightlab.lab.plot import data
+from lightlab.models.stylized import no_ambient
 from lightlab.scene.material import Material, Shader
 from lightlab.shading.functions import normalize
-from lightlab.shading.inputs import AmbientLight, Light, Surface
+from lightlab.shading.inputs import Light, Surface
 from lightlab.shading.model import Model, model
 from lightlab.shading.ramp import Ramp
 
@@ -50,11 +51,7 @@ def bake_ramp(
     return Ramp(colors)
 
 
-def _no_ambient(s: Surface, ambient: AmbientLight) -> float:
-    return 0.0
-
-
-@model(indirect=_no_ambient)
+@model(indirect=no_ambient)
 def painted(s: Surface, light: Light, *, ramp: Any = _GREYS) -> Any:
     """A ramp that already holds the ambient light. A shadow takes the tone of its dark end."""
     return s.albedo * light.unshadowed_color * ramp((light.n_dot_l / 2 + 0.5) * light.shadow)

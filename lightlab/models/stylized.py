@@ -49,11 +49,12 @@ def toon(
     return light.unshadowed_color * (s.albedo * lerp(shade, 1, level) + specular * spot)
 
 
-def _no_ambient(s: Surface, ambient: AmbientLight) -> float:
+def no_ambient(s: Surface, ambient: AmbientLight) -> float:
+    """The indirect light of a model whose own tones stand for it."""
     return 0.0
 
 
-@model(indirect=_no_ambient)
+@model(indirect=no_ambient)
 def gooch(
     s: Surface,
     light: Light,

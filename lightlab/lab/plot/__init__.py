@@ -1,7 +1,7 @@
 """Plots of any model. Each takes `ax=`, draws there or on a new figure, and returns the axes.
 
 Models, materials and loaded shaders are given one after another, in a list, or in a dict that
-names them; `labels=` names them too.
+names them; `labels=` names them too. Left out, `albedo=` is a material's own.
 """
 
 from lightlab.lab.plot.lines import albedo, curves, theta_d, theta_h

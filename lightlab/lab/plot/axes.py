@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from lightlab.base import arguments
+from lightlab.base.color import Color
 from lightlab.lab import stage
-from lightlab.lab.albedo import model_of
+from lightlab.lab.albedo import model_of, own_albedo
 from lightlab.lab.pictures import LUMINANCE, is_grey
 from lightlab.shading.model import Model
 
@@ -19,6 +20,7 @@ CHANNEL_INKS = ("#e5484d", "#30a46c", "#3e7bfa")
 _DASHES = ("-", "--", ":", "-.")
 GAP = 0.05  # between a gallery's pictures, which are one unit wide
 _WIDEST_INCHES = 12
+_WIDEST_LEGEND = 60  # letters
 _KINDS = {"rectilinear": "plain axes", "polar": 'projection="polar"', "3d": 'projection="3d"'}
 
 
@@ -37,9 +39,14 @@ def axes(
     return ax
 
 
-def named_models(models: Sequence[Any], labels: Sequence[str] | None) -> list[tuple[str, Model]]:
-    """The model behind each subject, with its label."""
-    return [(name, model_of(item)) for name, item in stage.labelled(models, labels)]
+def named_models(
+    models: Sequence[Any], labels: Sequence[str] | None, albedo: Color | None, usual: float = 1.0
+) -> list[tuple[str, Model, Color]]:
+    """Each subject's label, model and albedo: the given one, or a material's own, or `usual`."""
+    return [
+        (name, model_of(item), own_albedo(item, usual) if albedo is None else albedo)
+        for name, item in stage.labelled(models, labels)
+    ]
 
 
 def plain(text: str) -> str:
@@ -60,7 +67,8 @@ def draw_lines(
         channel = "luminance" if len(series) > 1 or is_grey(series[0][1]) else "rgb"
     # Each line is thinner than the last, so that where two agree both still show.
     widths = np.linspace(min(1.2 + 0.7 * len(series), 3.4), 1.5, len(series))
-    for index, (name, colors) in enumerate(series):
+    for index, (label, colors) in enumerate(series):
+        name = textwrap.fill(label, _WIDEST_LEGEND)
         if channel == "rgb":
             for letter, values, ink in zip("RGB", colors.T, CHANNEL_INKS, strict=True):
                 ax.plot(x, values, _DASHES[index % 4], color=ink, label=plain(f"{name}, {letter}"))

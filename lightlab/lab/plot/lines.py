@@ -22,7 +22,7 @@ def curves(
     *models: Any,
     against: str = "angle",
     view: float = 0.0,
-    albedo: Color = 1.0,
+    albedo: Color | None = None,
     channel: str = "auto",
     labels: Sequence[str] | None = None,
     ax: Axes | None = None,
@@ -39,8 +39,8 @@ def curves(
     tilts = data.angles(-180 if by_angle else 0, 180, view)
     to_light, to_eye = data.direction(tilts), data.eye(view)
     series = [
-        (name, data.shade(model, to_light, to_eye, albedo))
-        for name, model in named_models(models, labels)
+        (name, data.shade(model, to_light, to_eye, color))
+        for name, model, color in named_models(models, labels, albedo)
     ]
     shown: Axes = axes(ax)
     draw_lines(shown, tilts if by_angle else to_light[:, 2], series, channel)
@@ -57,7 +57,7 @@ def theta_h(
     phi_d: float = 90.0,
     brdf: bool = True,
     log: bool = True,
-    albedo: Color = 1.0,
+    albedo: Color | None = None,
     channel: str = "auto",
     labels: Sequence[str] | None = None,
     ax: Axes | None = None,
@@ -67,7 +67,7 @@ def theta_h(
     `theta_d` is half the angle between light and eye. `brdf=False` plots brightness instead.
     """
     pairs = data.from_half_angles(_CUT, data.tilt("theta_d", theta_d), phi_d)
-    return _cut(named_models(models, labels), "θh", pairs, brdf, log, albedo, channel, ax)
+    return _cut(named_models(models, labels, albedo), "θh", pairs, brdf, log, channel, ax)
 
 
 def theta_d(
@@ -76,7 +76,7 @@ def theta_d(
     phi_d: float = 90.0,
     brdf: bool = True,
     log: bool = True,
-    albedo: Color = 1.0,
+    albedo: Color | None = None,
     channel: str = "auto",
     labels: Sequence[str] | None = None,
     ax: Axes | None = None,
@@ -86,21 +86,20 @@ def theta_d(
     `theta_h` is the half vector's tilt. `brdf=False` plots brightness instead.
     """
     pairs = data.from_half_angles(data.tilt("theta_h", theta_h), _CUT, phi_d)
-    return _cut(named_models(models, labels), "θd", pairs, brdf, log, albedo, channel, ax)
+    return _cut(named_models(models, labels, albedo), "θd", pairs, brdf, log, channel, ax)
 
 
 def _cut(
-    models: list[tuple[str, Model]],
+    models: list[tuple[str, Model, Color]],
     name: str,
     pairs: tuple[data.Array, data.Array],
     brdf: bool,
     log: bool,
-    albedo: Color,
     channel: str,
     ax: Axes | None,
 ) -> Axes:
     log, channel = arguments.flag("log", log), arguments.word("channel", channel, CHANNELS)
-    series = [(label, data.shade(model, *pairs, albedo, brdf)) for label, model in models]
+    series = [(label, data.shade(model, *pairs, color, brdf)) for label, model, color in models]
     shown: Axes = axes(ax)
     draw_lines(shown, _CUT, series, channel)
     values = np.concatenate([line.get_ydata() for line in shown.lines])
@@ -113,7 +112,7 @@ def _cut(
 
 def albedo(
     *models: Any,
-    albedo: Color = 1.0,
+    albedo: Color | None = None,
     channel: str = "auto",
     labels: Sequence[str] | None = None,
     ax: Axes | None = None,
@@ -124,8 +123,8 @@ def albedo(
     views[-1] = data.HORIZON
     cosines = np.cos(np.radians(views))
     series = [
-        (name, directional_albedo(model, cosines, albedo=albedo))
-        for name, model in named_models(models, labels)
+        (name, directional_albedo(model, cosines, albedo=color))
+        for name, model, color in named_models(models, labels, albedo)
     ]
     shown: Axes = axes(ax)
     draw_lines(shown, views, series, channel)

@@ -24,7 +24,7 @@ def polar(
     azimuth: float = 0.0,
     brdf: bool = True,
     log: bool = False,
-    albedo: Color = 1.0,
+    albedo: Color | None = None,
     channel: str = "auto",
     labels: Sequence[str] | None = None,
     ax: Axes | None = None,
@@ -39,8 +39,8 @@ def polar(
     tilts = data.angles(-data.HORIZON, data.HORIZON, light)
     pair = data.direction(-light, azimuth), data.direction(tilts, azimuth)
     series = [
-        (name, _radii(data.shade(model, *pair, albedo, brdf), light, brdf, log))
-        for name, model in named_models(models, labels)
+        (name, _radii(data.shade(model, *pair, color, brdf), light, brdf, log))
+        for name, model, color in named_models(models, labels, albedo)
     ]
     shown = axes(ax, "polar", (6.4, 4.4))
     shown.set(theta_zero_location="N", theta_direction=-1, thetalim=(-math.pi / 2, math.pi / 2))
@@ -64,7 +64,7 @@ def lobe(
     light: float = 45.0,
     brdf: bool = True,
     log: bool = False,
-    albedo: Color = 1.0,
+    albedo: Color | None = None,
     labels: Sequence[str] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
@@ -72,8 +72,8 @@ def lobe(
     light = data.tilt("light", light)
     to_light, to_eye = data.direction(-light), data.lobe_directions(light)
     surfaces = []
-    for name, model in named_models(models, labels):
-        values = data.shade(model, to_light, to_eye, albedo, brdf) @ LUMINANCE
+    for name, model, color in named_models(models, labels, albedo):
+        values = data.shade(model, to_light, to_eye, color, brdf) @ LUMINANCE
         surfaces.append((name, to_eye * np.nan_to_num(_radii(values, light, brdf, log))[..., None]))
     reach = max(float(np.linalg.norm(points, axis=-1).max()) for _, points in surfaces) or 1.0
     shown = axes(ax, "3d", (6.4, 4.4))

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 from lightlab.base import arguments
 from lightlab.base.color import Color, rgb
 from lightlab.lab import stage
-from lightlab.lab.albedo import model_of
 from lightlab.lab.difference import heat
 from lightlab.lab.pictures import LUMINANCE
 from lightlab.lab.plot import data
@@ -37,7 +36,7 @@ _sphere = functools.cache(meshes.sphere)
 def brdf_slice(
     *models: Any,
     phi_d: float = 90.0,
-    albedo: Color = 0.25,
+    albedo: Color | None = None,
     exposure: float = 0.0,
     tone_map: str | None = "neutral",
     labels: Sequence[str] | None = None,
@@ -52,9 +51,9 @@ def brdf_slice(
     pictures = [
         (
             name,
-            data.displayed(math.pi * data.shade(model, *pairs, albedo, True), exposure, tone_map),
+            data.displayed(math.pi * data.shade(model, *pairs, color, True), exposure, tone_map),
         )
-        for name, model in named_models(models, labels)
+        for name, model, color in named_models(models, labels, albedo, 0.25)
     ]
     shown = gallery(ax, pictures, 2.8)
     places = np.add.outer(np.arange(len(pictures)) * (1 + GAP), [0, 1 / 3, 2 / 3]).ravel()
@@ -67,7 +66,7 @@ def brdf_slice(
 def ramp(
     *sources: Any,
     view: float = 0.0,
-    albedo: Color = 1.0,
+    albedo: Color | None = None,
     exposure: float = 0.0,
     tone_map: str | None = None,
     labels: Sequence[str] | None = None,
@@ -75,15 +74,17 @@ def ramp(
 ) -> Axes:
     """A strip for each `Ramp` or model, from facing away from the light to facing it."""
     named = [
-        (name, item if isinstance(item, Ramp) else model_of(item))
+        (name, item, 1.0) if isinstance(item, Ramp) else named_models([item], [name], albedo)[0]
         for name, item in stage.labelled(sources, labels)
     ]
-    strips = [data.strip(item, view, albedo, exposure, tone_map) for _, item in named]
+    strips = [data.strip(item, view, color, exposure, tone_map) for _, item, color in named]
     shown: Axes = axes(ax, size=(6.4, 0.7 + 0.45 * len(strips)))
     for row, pixels in enumerate(strips):
         shown.imshow(pixels[None], extent=(-1, 1, row + 0.42, row - 0.42), aspect="auto")
+        # Without a frame, a white end would merge with the page.
+        shown.barh(row, 2, 0.84, -1, fill=False, edgecolor="0.6", linewidth=0.6, clip_on=False)
     shown.set(xticks=np.linspace(-1, 1, 5), xlabel="N·L", ylim=(len(strips) - 0.5, -0.5))
-    shown.set_yticks(range(len(strips)), [plain(name) for name, _ in named])
+    shown.set_yticks(range(len(strips)), [plain(name) for name, *_ in named])
     shown.tick_params("y", length=0)
     shown.spines[:].set_visible(False)
     shown.grid(False)
