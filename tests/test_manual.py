@@ -54,16 +54,27 @@ def code_cells(path):
     return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
 
 
+def has_magics(path):
+    return any(re.search(r"(?m)^%", cell.source) for cell in code_cells(path))
+
+
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
-@each(NOTEBOOKS)
+@each([path for path in NOTEBOOKS if not has_magics(path)])
 def test_a_notebook_runs(path, namespace):
     for number, cell in enumerate(code_cells(path), 1):
         exec(compile(cell.source, f"{path.name}, cell {number}", "exec"), namespace)
         plt.close("all")
 
 
-@pytest.mark.slow
-@each(NOTEBOOKS)
+# A kernel takes seconds to start, so the quick tests use one only where plain Python will not do.
+@pytest.mark.plain_build
+@pytest.mark.parametrize(
+    "path",
+    [
+        pytest.param(path, id=path.name, marks=() if has_magics(path) else pytest.mark.slow)
+        for path in NOTEBOOKS
+    ],
+)
 def test_a_notebook_runs_in_a_kernel_without_a_warning(path, tmp_path, monkeypatch):
     from nbclient import NotebookClient
 
