@@ -86,7 +86,7 @@ def attempt(text):
     """Whether the text was drawn. Raises if it broke a rule."""
     start, drawn = time.process_time(), False
     with warnings.catch_warnings(action="error"):
-        warnings.filterwarnings("ignore", ".*set only by a LightMode")
+        warnings.filterwarnings("ignore", r".*, line \d+: ")
         try:
             shader = ll.unity.loads(text)
             ll.render(ll.Scene(ll.Object(MESH, shader), **SCENE), 8, samples=1)

@@ -1,6 +1,7 @@
 """Shader text: reading it, undoing a blog's typography, and pointing at a line of it."""
 
 import re
+import warnings
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +41,11 @@ class ShaderError(ValueError):
 def unsupported(where: Where, feature: str, advice: str = "") -> ShaderError:
     """The error for something that Unity runs and lightlab does not."""
     return ShaderError(where, f"{feature} is not supported" + (advice and f": {advice}"))
+
+
+def warn(where: Where, surprise: str) -> None:
+    """For code that runs, but not as its author will expect."""
+    warnings.warn(f"{where.file}, line {where.line}: {surprise}", stacklevel=1)
 
 
 def read(path: Path) -> str:

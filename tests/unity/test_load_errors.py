@@ -76,6 +76,8 @@ def test_work_is_limited(monkeypatch):
         shader(top(doubling + "M40"))
     with pytest.raises(ll.unity.ShaderError, match="over 400 tokens"):
         shader(top("#define M0 ;\n" + doubling + "M8") * 100)
+    with pytest.raises(ll.unity.ShaderError, match="steps"):
+        shader(a_pass("uint h = (uint)i.pos.x * 747796405u, a[200]; a[h] = h; return a[0];"))
     calls = "".join(f"float f{k + 1}() {{ return f{k}() + f{k}(); }}\n" for k in range(25))
     with pytest.raises(ll.unity.ShaderError, match="steps"):
         shader(top("float f0() { return 1; }\n" + calls, "return f25();"))

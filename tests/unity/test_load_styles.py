@@ -71,3 +71,16 @@ def test_a_depth_pass_before_the_stock_transparent_one():
     own = shader(a_surface("o.Albedo = 1; o.Alpha = 0.5;", "Lambert alpha:fade"))
     theirs = shader(borrowed, _Color=(1, 1, 1, 0.5))
     assert_same(*(draw(m, lights=[LAMP], background=0.3) for m in (theirs, own)))
+
+
+def test_a_constant_that_unity_would_zero_is_pointed_out():
+    with pytest.warns(UserWarning, match="line 5: HALF .* make it static"):
+        assert middle(shader(a_pass("return HALF;", top="const float HALF = 0.5;")))[0] == 0.5
+    assert middle(shader(a_pass("return HALF;", top="static const float HALF = 0.5;")))[0] == 0.5
+
+
+def test_harmonics_at_no_direction_give_the_ambient_level():
+    level = shader(a_pass("return ShadeSH9(float4(0, 0, 0, 1)).xyzz;", BASE))
+    sky = ll.SH9.from_light((0, 1, 0))
+    assert middle(level, ambient=sky)[0] == pytest.approx(sky.to_unity()[0, 3])
+    assert middle(level, ambient=ll.AmbientCube(np.full((6, 3), 0.4)))[0] == pytest.approx(0.4)

@@ -14,8 +14,13 @@ struct UnityGIInput {
 struct Unity_GlossyEnvironmentData { float roughness; float3 reflUVW; };
 
 // With w = 0, or a normal that is not of unit length, the bands are weighted as in a polynomial.
-float3 ShadeSH9(float4 n) { return ll_harmonics(n.xyz) + (n.w - 1) * ll_constantBand; }
-static float3 ll_constantBand = ll_harmonics(0);
+float3 ShadeSH9(float4 n) {
+    if (ll_isWrittenAsZero(n.xyz)) return n.w * ll_constantBand;
+    if (n.w == 1) return ll_harmonics(n.xyz);
+    return ll_harmonics(n.xyz) + (n.w - 1) * ll_constantBand;
+}
+// An ambient cube is no such polynomial, and gives nothing at 0.
+static float3 ll_constantBand = any(ll_harmonics(0)) ? ll_harmonics(0) : float3(unity_SHAr.w, unity_SHAg.w, unity_SHAb.w);
 float3 SHEvalLinearL0L1(float4 n) { return mul(float3x4(unity_SHAr, unity_SHAg, unity_SHAb), n); }
 float3 SHEvalLinearL2(float4 n) {
     float3 products = mul(float3x4(unity_SHBr, unity_SHBg, unity_SHBb), n.xyzz * n.yzzx);

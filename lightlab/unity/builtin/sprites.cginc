@@ -3,8 +3,6 @@
 #pragma once
 sampler2D _MainTex, _AlphaTex;
 float4 _Color;
-float4 _RendererColor = 1;
-float2 _Flip = 1;
 float _EnableExternalAlpha;
 
 struct appdata_t { float4 vertex : POSITION, color : COLOR; float2 texcoord : TEXCOORD0; };

@@ -27,6 +27,8 @@ sampler2D _LightTexture0;
 sampler2D _LightTextureB0;
 sampler2D _ShadowMapTexture;
 float4 _SpecColor;
+float4 _RendererColor = 1;  // This and the next are a sprite's.
+float2 _Flip = 1;
 float4 ll_vertexLightPositions[8];
 float4 ll_vertexLightColors[8];
 float4 unity_SHAr;
@@ -47,6 +49,7 @@ float3 ll_ambient(float3 normal);
 float3 ll_harmonics(float3 normal);  // The same, in a pass whose lighting is set up.
 float3 ll_reflection(float3 direction, float roughness);
 float3 ll_vertexLighting(float3 position, float3 normal);
+bool ll_isWrittenAsZero(float3 v);
 float4 ll_undecoded(float4 texel);
 float ll_byEdgeLength(float pixels);
 

@@ -1,6 +1,5 @@
 """What Unity's renderer does for one pass: it sets variables, and knows the light at a pixel."""
 
-import warnings
 from collections.abc import Sequence
 from functools import reduce
 from typing import Any
@@ -16,9 +15,10 @@ from lightlab.unity.forward.samplers import Parts, mirror
 from lightlab.unity.forward.variables import Lighting, Variables
 from lightlab.unity.forward.variants import SHADOW_KEYWORDS, Variant
 from lightlab.unity.forward.worlds import World
-from lightlab.unity.hlsl.arithmetic import div, pack, select, sub, unpack
+from lightlab.unity.hlsl.arithmetic import div, equals, pack, select, sub, unpack
 from lightlab.unity.hlsl.interpreter import Interpreter
 from lightlab.unity.hlsl.types import Data, Problem, Type, floats
+from lightlab.unity.source import warn
 
 BY_EDGE_LENGTH = symbol("tessellation factor")  # What UnityEdgeLengthBasedTess returns.
 # Keywords that change what Unity's own functions do, and the library's variables for them.
@@ -28,6 +28,10 @@ _SWITCHES = {
     "_SPECULARHIGHLIGHTS_OFF": "ll_noHighlights",
 }
 _OF_LIGHTS = ("_LightColor0", "_WorldSpaceLightPos0", "ll_vertexLight", "unity_SH")
+_NO_LIGHTS = (
+    "this pass reads Unity's lights, which are set only by a LightMode, so they are 0. "
+    'Add Tags { "LightMode" = "ForwardBase" } to it.'
+)
 
 
 def _ours(data: Data) -> Value:
@@ -84,7 +88,7 @@ class Engine:
             if name in library().variables:  # Old shaders declare Unity's variables again.
                 return None
         if engine and not self._lighting.is_set_up and name.startswith(_OF_LIGHTS):
-            self._warn_of_no_lighting()
+            warn(self._variant.where, _NO_LIGHTS)
             return None
         if engine and (parts := self._variables.get(name)) is not None:
             return Data(type, parts)
@@ -105,7 +109,7 @@ class Engine:
             case "falloff", [position]:
                 return unpack(light.toward(_ours(position) - world.eye)[1] if light else 1.0)
             case "harmonics", _ if not self._lighting.is_set_up:
-                self._warn_of_no_lighting()
+                warn(self._variant.where, _NO_LIGHTS)
                 return 0.0, 0.0, 0.0
             case "ambient" | "harmonics", [normal]:
                 return unpack(world.ambient(_ours(normal)))
@@ -113,19 +117,13 @@ class Engine:
                 return unpack(world.reflection(_ours(direction), pack(roughness.parts)))
             case "vertexLighting", [position, normal]:
                 return unpack(self._vertex_lighting(_ours(position) - world.eye, _ours(normal)))
+            case "isWrittenAsZero", [vector]:
+                return (all(equals(x, 0) for x in vector.parts),)
             case "byEdgeLength", [length]:
                 (self.edge_length,) = length.parts
                 return (BY_EDGE_LENGTH,)
         texel = pack(arguments[0].parts)  # ll_undecoded
         return unpack(self.inputs.undecoded.get(texel, lambda: texel)())
-
-    def _warn_of_no_lighting(self) -> None:
-        file, line = self._variant.where
-        warnings.warn(
-            f"{file}, line {line}: this pass reads Unity's lights, which are set only by a "
-            'LightMode, so they are 0. Add Tags { "LightMode" = "ForwardBase" } to it.',
-            stacklevel=1,
-        )
 
     def _at_pixel(self, value: Value) -> Value:
         return pack(self.world.interpolate(unpack(value))) if self._clip else value

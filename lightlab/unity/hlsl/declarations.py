@@ -7,12 +7,13 @@ from typing import Any, Protocol
 from lightlab.base.arguments import suggest
 from lightlab.shading.graph import Value
 from lightlab.unity.hlsl import nodes, types
+from lightlab.unity.hlsl.arithmetic import equals
 from lightlab.unity.hlsl.bounds import Bounds
 from lightlab.unity.hlsl.conversions import assemble, convert, zero
 from lightlab.unity.hlsl.flow import Flow, Key
 from lightlab.unity.hlsl.program import Program
 from lightlab.unity.hlsl.types import Data, Problem, Type
-from lightlab.unity.source import Where
+from lightlab.unity.source import Where, warn
 
 MAX_WORK = 500_000  # Statements, expressions and their components, with loops unrolled.
 MAX_SCALARS = 16_384  # In one array or structure.
@@ -194,4 +195,6 @@ class Declarations:
         self.library.prepare(node.name)
         if not self.in_library and not node.initial and node.name in self.library.variables:
             return convert(self._initial(_OWN + node.name), default.type)
+        if not self.in_library and node.initial and any(not equals(x, 0) for x in default.parts):
+            warn(node.where, f"{node.name} has its value here, but is 0 in Unity: make it static")
         return default

@@ -85,12 +85,15 @@ class Expressions(Declarations):
             return textures.call_method(
                 ".Load", [base, Data(types.vector("int", 3), (*at.parts, 0))]
             )
-        return self._subscript(base.type, node).read(base.parts)
+        selection = self._subscript(base.type, node)
+        value = selection.read(base.parts)
+        self._spend_on_bytes(value, times=len(selection.choices) - 1)
+        return value
 
     def _subscript(self, type: Type, node: nodes.Index) -> Selection:
-        selection = selections.subscript(
-            type, *convert(self.evaluate(node.subscript), types.INT).parts
-        )
+        (index,) = convert(self.evaluate(node.subscript), types.INT).parts
+        index = wide.rounded(wide.octets_of(index)) if wide.is_wide(index) else index
+        selection = selections.subscript(type, index)
         if not selection.choices and isinstance(node.subscript, nodes.Literal):
             raise Problem(f"{type} has no element {node.subscript.value}")
         self.spend(len(selection.choices) * (1 + selection.type.size))
@@ -116,13 +119,13 @@ class Expressions(Declarations):
 
     def _binary(self, symbol: str, left: Data, right: Data) -> Data:
         result = operators.binary(symbol, left, right)
-        self._spend_on_bytes(left, right, result)
+        self._spend_on_bytes(left, right, result, times=2 if symbol in "/%" else 1)
         return result
 
-    def _spend_on_bytes(self, *operands: Data) -> None:
+    def _spend_on_bytes(self, *operands: Data, times: int = 1) -> None:
         for operand in operands:
-            if isinstance(operand.type, types.Numeric) and operand.type.kind != "float":
-                self.spend(_WIDE_WORK * sum(map(wide.is_wide, operand.parts)))
+            if times > 0 and getattr(operand.type, "kind", "") != "float":
+                self.spend(times * _WIDE_WORK * sum(map(wide.is_wide, operand.parts)))
 
     def _choice(self, node: nodes.Choice) -> Data:
         condition, yes = self.evaluate(node.condition), self.evaluate(node.yes)
@@ -163,6 +166,7 @@ class Expressions(Declarations):
     def _store(self, key: Key, selection: Selection, value: Data) -> Data:
         value, old = convert(value, selection.type), self.flow.read(key)
         self.spend(old.type.size // 16 + len(selection.choices) * value.type.size)
+        self._spend_on_bytes(value, times=len(selection.choices) - 1)
         self.flow.write(key, selection.write(old, value))
         return value
 
@@ -223,7 +227,7 @@ class Expressions(Declarations):
             count, function = INTRINSICS[name]
             _check_count(name, count, arguments)
             result = function(*arguments)
-            self._spend_on_bytes(*arguments, result)
+            self._spend_on_bytes(*arguments, result, times=3)
             return result
         if textures.FUNCTION.fullmatch(name):
             return textures.call_function(name, arguments)

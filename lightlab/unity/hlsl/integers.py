@@ -74,9 +74,16 @@ def _needs_all_bits(symbol: str, kind: str, a: Any, b: Any) -> bool:
         or wide.is_wide(b)
         or max(known, default=0) > (_SMALL if symbol == "*" else MAX_EXACT)
         or (symbol in "&|^" and not known)
-        or (symbol, kind) == (">>", "uint")
+        or ((symbol, kind) == (">>", "uint") and not _is_from_float(a))
         or (symbol == "<<" and (type(b) is Value or b >= 8))
     )
+
+
+def _is_from_float(x: Any) -> bool:
+    """Whether a uint has just been cut off at 0, so that its float cannot be negative."""
+    if type(x) is not Value or x.op != "trunc" or x.args[0].op != "fmax":
+        return False
+    return any(arg.op == "const" and arg.attr[0] >= 0 for arg in x.args[0].args)
 
 
 def _on_bytes(symbol: str, kind: str, a: Any, b: Any) -> Any:
