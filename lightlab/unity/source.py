@@ -14,6 +14,8 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u2010\u2011\u2013\u2212", "-")
     | dict.fromkeys("\r\x85\u2028\u2029", "\n")
 )
+_ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "nbsp": " "}
+_ENTITY = re.compile(f"&(?:amp;)*({'|'.join(_ENTITIES)});")  # Some blogs escape them again.
 # Straight-quoted strings match whole, so that quotation marks inside them stay as they are.
 _TYPOGRAPHY = re.compile(r'"[^"\n]*"|[“”„″×]')
 _COMMENT = re.compile(r'"[^"\n]*"|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
@@ -55,7 +57,8 @@ def read(path: Path) -> str:
 
 
 def plain(text: str) -> str:
-    """`text` with plain quotes, spaces, dashes and line ends."""
+    """`text` with plain quotes, spaces, dashes and line ends, and no HTML entities."""
+    text = _ENTITY.sub(lambda match: _ENTITIES[match[1]], text)
     return _TYPOGRAPHY.sub(_plain, text.replace("\r\n", "\n").translate(_PLAIN))
 
 

@@ -144,6 +144,9 @@ A, B = INPUTS[:, 0], INPUTS[:, 1]
         ("return mul(float4x4(a, b, a, b), a.xyz).y;", (A * B)[:, :3].sum(1, keepdims=True)),
         ("int n = 0; [unroll(5)] while (a.x < 1e9) { a.x += 1; n++; } return n;", 5),
         ("int n = 0; bool t = false && (n++ > 0); t = true ? t : (n++ > 0); return n;", 2),
+        ("for (int i = 0; i < 3; i++) { static int n = 4; a = ++n; } return a;", 7),
+        ("return (uint4)(a * 0.1) - 1u > 5u;", 1),
+        ("return (uint4)(-1 - (int4)(a * 0.1)) % 3;", 0),
         ("fixed4 c = a * 100; half sample = c.x; return sample;", A[:, :1] * 100),
     ],
 )

@@ -84,3 +84,14 @@ def test_harmonics_at_no_direction_give_the_ambient_level():
     sky = ll.SH9.from_light((0, 1, 0))
     assert middle(level, ambient=sky)[0] == pytest.approx(sky.to_unity()[0, 3])
     assert middle(level, ambient=ll.AmbientCube(np.full((6, 3), 0.4)))[0] == pytest.approx(0.4)
+
+
+def test_entities_left_by_a_blog():
+    escaped = a_pass("return i.uv.x &lt; 1 &amp;&amp; i.uv.x &amp;gt; 0.2 ? 0.25 : 1;")
+    assert middle(shader(escaped))[0] == 0.25
+
+
+def test_a_hash_passes_between_the_stages_whole():
+    text = a_pass("return i.seed & 255u;", after="o.seed = (uint)abs(v.vertex.x) * 747796405u")
+    theirs = shader(text.replace("float2 uv :", "uint seed : TEXCOORD5; float2 uv :"))
+    assert middle(theirs)[0] == 747796405 & 255

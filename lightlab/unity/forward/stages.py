@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from lightlab.shading.graph import Value
 from lightlab.unity.forward.samplers import Parts
 from lightlab.unity.forward.variants import Pragma
-from lightlab.unity.hlsl import types, wide
+from lightlab.unity.hlsl import types
 from lightlab.unity.hlsl.arithmetic import div, equals, mul
 from lightlab.unity.hlsl.conversions import change_kind, zero
 from lightlab.unity.hlsl.expressions import Callee, is_input, is_output
@@ -158,8 +158,6 @@ def fragment_stage(
                 raise Problem(f"the fragment input {slot.semantic[:-1]} is not supported")
             raise Problem(f"the vertex function has no output {slot.semantic} for {slot.name}")
         parts, w = outputs[slot.semantic or slot.name], outputs["POSITION0"][3]
-        if any(map(wide.is_wide, parts)):
-            raise Problem(f"passing the 32-bit number {slot.name} between stages is not supported")
         if "nointerpolation" in slot.modifiers or "float" not in types.kinds(slot.type):
             return interpolate(parts, at_corner=True)
         if "noperspective" in slot.modifiers:

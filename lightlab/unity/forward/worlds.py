@@ -16,6 +16,7 @@ from lightlab.shading.graph import Value, lift
 from lightlab.shading.inputs import AMBIENT, S
 from lightlab.shading.stages import AT_CORNER, AT_PIXEL, FRONT, PIXEL, varying
 from lightlab.unity.forward.samplers import Parts, mirror
+from lightlab.unity.hlsl import wide
 from lightlab.unity.hlsl.arithmetic import neg, pack, signed, unpack, unsigned
 
 _IDENTITY = [lift(row) for row in np.eye(4)[:3]]
@@ -93,9 +94,14 @@ class FrameWorld(World):
     def interpolate(self, parts: Parts, at_corner: bool = False) -> Parts:
         """Minus signs stay outside, where they can cancel."""
         at = AT_CORNER if at_corner else AT_PIXEL
+
+        def passed(x: Value) -> Value:
+            if wide.is_wide(x):
+                return wide.whole(varying(wide.octets_of(x), AT_CORNER))
+            return varying(x, at)
+
         return tuple(
-            signed(minus, varying(x, at)) if type(x) is Value else x
-            for minus, x in map(unsigned, parts)
+            signed(minus, passed(x)) if type(x) is Value else x for minus, x in map(unsigned, parts)
         )
 
     def to_clip(self, point: Value) -> Value:

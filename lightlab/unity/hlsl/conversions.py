@@ -18,7 +18,7 @@ def change_kind(x: Any, source: str, target: str) -> Any:
         raise Problem("a texture or a sampler is not a number")
     if target == "bool":
         return x if type(x) is Value and x.boolean else apply("ne", x, 0)
-    if wide.is_wide(x) and source != "float":
+    if wide.is_wide(x):
         if target == "float":
             return wide.rounded(wide.octets_of(x))
         return wide.whole(wide.as_kind(wide.octets_of(x), target))

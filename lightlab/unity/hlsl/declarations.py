@@ -45,7 +45,7 @@ class Declarations:
         """The program may use this `share` of the limit on work."""
         self.program, self.library, self.host = program, library, host
         self.flow = Flow(self._initial, self.spend)
-        self.scopes: list[dict[str, int | Type]] = []
+        self.scopes: list[dict[str, Key | Type]] = []
         self.in_library = False
         self.where = Where("", 1)  # The last line reached outside the library.
         self.depth = 0
@@ -78,7 +78,7 @@ class Declarations:
     def key(self, name: str) -> Key:
         """Where the flow keeps a variable."""
         for scope in reversed(self.scopes):
-            if isinstance(place := scope.get(name), int):
+            if isinstance(place := scope.get(name), int | str):
                 return place
         if not self.in_library and name in self.program.variables:
             return name
@@ -92,7 +92,7 @@ class Declarations:
         if found := types.named(name):
             return found
         for scope in reversed(self.scopes):
-            if (local := scope.get(name)) is not None and not isinstance(local, int):
+            if (local := scope.get(name)) is not None and not isinstance(local, int | str):
                 return local
         own = self.in_library or name not in self.program.types
         self.library.prepare(name)
@@ -165,6 +165,12 @@ class Declarations:
             return assemble(items, self.type_of(node, sum(item.type.size for item in items)))
         type = self.type_of(node)
         return convert(self.evaluate(node.initial), type) if node.initial else zero(type)
+
+    def lasting(self, node: nodes.Variable) -> Key:
+        """Where a static local is kept from one call to the next."""
+        if (key := f"static {id(node)}") not in self._globals:
+            self._globals[key] = self.first_value(node)
+        return key
 
     def flatten(self, node: nodes.Expression) -> list[Data]:
         """The values in a { list }, however it is nested."""

@@ -74,7 +74,8 @@ def _needs_all_bits(symbol: str, kind: str, a: Any, b: Any) -> bool:
         or wide.is_wide(b)
         or max(known, default=0) > (_SMALL if symbol == "*" else MAX_EXACT)
         or (symbol in "&|^" and not known)
-        or ((symbol, kind) == (">>", "uint") and not _is_from_float(a))
+        or (kind == "uint" and symbol == "-")
+        or (kind == "uint" and symbol in (">>", "/", "%") and not _is_from_float(a))
         or (symbol == "<<" and (type(b) is Value or b >= 8))
     )
 

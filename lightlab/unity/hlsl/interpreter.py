@@ -123,6 +123,9 @@ class Interpreter(Expressions):
         if "typedef" in node.modifiers:
             self.scopes[-1][node.name] = self.define(node)
             return
+        if "static" in node.modifiers and "const" not in node.modifiers:
+            self.scopes[-1][node.name] = self.lasting(node)
+            return
         value = self.first_value(node)
         self.scopes[-1][node.name] = len(self.flow.stack)
         self.flow.stack.append(value)

@@ -139,13 +139,17 @@ def _scaled(vector: Sequence[Any], factor: Any) -> list[Any]:
     return [mul(x, factor) for x in vector]
 
 
+def _whole_dot(kind: str, a: Sequence[Any], b: Sequence[Any]) -> Any:
+    return reduce(partial(operate, "+", kind), map(partial(operate, "*", kind), a, b))
+
+
 @_intrinsic
 def _dot(a: Data, b: Data) -> Data:
     if "float" in (numeric_type(a).kind, numeric_type(b).kind):
         return floats(dot(*_vectors(a, b)))
-    products = operators.binary("*", a, b)
-    kind = numeric_type(products).kind
-    return Data(types.numeric(kind), (reduce(partial(operate, "+", kind), products.parts),))
+    a, b = balance((a, b), "int")
+    kind = numeric_type(a).kind
+    return Data(types.numeric(kind), (_whole_dot(kind, a.parts, b.parts),))
 
 
 @_intrinsic
@@ -253,11 +257,13 @@ def _mul(a: Data, b: Data) -> Data:
     left, right = numeric_type(a), numeric_type(b)
     if 1 in (left.size, right.size):
         return operators.binary("*", a, b)
+    kind = max("int", left.kind, right.kind, key=types.KINDS.index)
+    (a,), (b,) = balance([a], kind), balance([b], kind)
+    product = dot if kind == "float" else partial(_whole_dot, kind)
     rows = _rows(a) if len(left.shape) == 2 else [a.parts]
     columns = _rows(_transpose(b)) if len(right.shape) == 2 else [b.parts]
     inner = min(len(rows[0]), len(columns[0]))  # The longer side is cut short, as elsewhere.
-    parts = tuple(dot(row[:inner], column[:inner]) for row in rows for column in columns)
-    kind = max("int", left.kind, right.kind, key=types.KINDS.index)
+    parts = tuple(product(row[:inner], column[:inner]) for row in rows for column in columns)
     return Data(types.numeric(kind, *left.shape[:-1], *right.shape[1:]), parts)
 
 
