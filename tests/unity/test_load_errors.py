@@ -124,3 +124,12 @@ def test_text_and_path_mixed_up():
         ll.unity.load(text_of(PLAIN))
     with pytest.raises(ValueError, match="looks like a path"):
         ll.unity.loads("Toon.shader")
+
+
+def test_errors_hold_nothing_that_dask_could_not_pickle():
+    with pytest.raises(ll.unity.ShaderError) as caught:
+        shader(a_pass("return 1 +;"))
+    assert caught.value.__context__ is None
+    with pytest.raises(ll.unity.ShaderError) as caught:
+        shader(a_pass(f"{'{' * 300}{'}' * 300} return 1;"))
+    assert caught.value.__context__.__traceback__ is None

@@ -48,10 +48,11 @@ class Interpreter(Expressions):
         self.where = where
         try:
             yield
-        except Problem as problem:
-            raise ShaderError(self.where, str(problem)) from None
-        except RecursionError:
-            raise ShaderError(self.where, "expressions, blocks and calls nest too deep") from None
+        except (Problem, RecursionError) as fault:
+            fault.__traceback__ = None  # Dask would pickle it, and it may be too deep for that.
+            too_deep = "expressions, blocks and calls nest too deep"
+            problem = str(fault) if isinstance(fault, Problem) else too_deep
+            raise ShaderError(self.where, problem) from None
 
     def invoke(self, callee: Callee, arguments: Sequence[Data]) -> tuple[Data, Sequence[Data]]:
         """A function's result, and the last values of its parameters."""

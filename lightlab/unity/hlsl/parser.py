@@ -27,7 +27,8 @@ def parse(words: Sequence[Word], is_known_type: Callable[[str], bool]) -> list[n
             last = token
         return list(_flat(parser.feed_token(_lark.Token("$END", ""))))
     except _lark.UnexpectedToken as error:
-        raise _syntax_error(error.token, last, error.expected) from None
+        fault = _syntax_error(error.token, last, error.expected)
+    raise fault  # Out here it has no context: Dask pickles that too, and lark's errors cannot be.
 
 
 def _syntax_error(token: Any, last: Any, expected: set[str]) -> ShaderError:
