@@ -29,6 +29,12 @@ def test_eight_bit_images_come_as_stored(mode, suffix, tmp_path):
     assert_array_equal(ll.load_image(image), np.atleast_3d(image))
 
 
+def test_sixteen_bit_grey_keeps_its_transparent_level(tmp_path):
+    Image.fromarray(np.uint16([[300, 301]])).save(tmp_path / "a.png", transparency=300)
+    expected = np.uint16([[(300, 0), (301, 65535)]])
+    assert_array_equal(ll.load_image(tmp_path / "a.png"), expected, strict=True)
+
+
 def test_a_palette_is_looked_up_with_its_transparency(tmp_path):
     image = Image.fromarray(np.uint8([[0, 1]]))
     image.putpalette([10, 20, 30, 40, 50, 60])
@@ -113,8 +119,8 @@ def test_frames_save_as_png_jpeg_and_exr(tmp_path):
 
 
 def test_a_failed_save_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
-    def fill_the_disk(image, path, **options):
-        path.write_bytes(b"half")
+    def fill_the_disk(image, stream, **options):
+        stream.write(b"half")
         raise OSError("no space left")
 
     (path := tmp_path / "a.png").write_bytes(b"earlier")
@@ -124,6 +130,21 @@ def test_a_failed_save_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match=r"must end in \.png"):
         ll.render(ll.Scene(), 4).save(tmp_path / "a.psd")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"earlier"]
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg", ".bmp", ".tga", ".tif", ".webp"])
+def test_a_disk_that_fills_at_the_last_byte_fails_the_save(suffix, tmp_path):
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
+    path, pixels = tmp_path / f"a{suffix}", np.zeros((8, 8, 3), np.uint8)
+    save_image(path, pixels)
+    earlier, limit = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(earlier) - 1, limit[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            save_image(path, pixels)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    assert path.read_bytes() == earlier
 
 
 def test_ramps_come_from_strips_lying_or_standing_and_go_back(tmp_path):

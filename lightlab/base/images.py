@@ -54,6 +54,7 @@ def load_image(source: "PathLike | Image") -> NDArray[Any]:
 def decode_image(data: bytes, name: str) -> NDArray[Any]:
     """`load_image` for the contents of a file. Errors call it `name`."""
     try:
+        refuse_stand_in(data)
         if data.startswith(b"#?"):
             return _decode_radiance(data)
         if data.startswith(b"v/1\x01"):
@@ -61,8 +62,22 @@ def decode_image(data: bytes, name: str) -> NDArray[Any]:
         return _decode_with_pillow(data)
     except (ImportError, MemoryError):
         raise
-    except Exception as error:  # Each codec has error types of its own.
+    except ValueError as error:
         raise ValueError(f"cannot read the image {name}: {error}") from error
+    except Exception as error:  # Each codec has error types of its own.
+        raise ValueError(
+            f"cannot read the image {name}: it is cut short or damaged ({error})"
+        ) from error
+
+
+def refuse_stand_in(data: bytes) -> None:
+    """Names what a failed download leaves in the place of an image or a model."""
+    if not data:
+        raise ValueError("it is empty, and may be cut short")
+    if data.startswith(b"version https://git-lfs"):
+        raise ValueError("it is a Git LFS pointer; `git lfs pull` fetches the file itself")
+    if re.match(rb"(?i)\s*<(!doctype )?html", data):
+        raise ValueError("it is a web page; download the file itself")
 
 
 def _check_size(width: int, height: int) -> None:
@@ -93,6 +108,8 @@ def _decode_with_pillow(data: bytes) -> NDArray[Any]:
 def _from_pillow(image: "Image") -> NDArray[Any]:
     if image.mode.startswith("I"):
         pixels = np.clip(np.asarray(image), 0, 65535).astype(np.uint16)
+        if (clear := image.info.get("transparency")) is not None:
+            pixels = np.dstack([pixels, (pixels != clear) * np.uint16(65535)])
     elif image.mode == "F":
         pixels = np.array(image)
     else:
@@ -128,12 +145,9 @@ def _decode_radiance(data: bytes) -> NDArray[Any]:
 
 def _decode_exr(data: bytes) -> NDArray[Any]:
     exr = optional.require("OpenEXR", "Reading EXR images")
-    try:
-        low, high = exr.File(io.BytesIO(data), header_only=True).header()["dataWindow"]
-        _check_size(*(high.astype(int) - low + 1).tolist())
-        parts = exr.File(io.BytesIO(data), separate_channels=True).parts
-    except RuntimeError as error:
-        raise ValueError(f"it is cut short or damaged ({error})") from error
+    low, high = exr.File(io.BytesIO(data), header_only=True).header()["dataWindow"]
+    _check_size(*(high.astype(int) - low + 1).tolist())
+    parts = exr.File(io.BytesIO(data), separate_channels=True).parts
     if not parts:
         raise ValueError("it is cut short or damaged")
     channels = parts[0].channels
@@ -180,14 +194,20 @@ def save_image(path: PathLike, pixels: NDArray[Any]) -> None:
     if pixels.dtype.name not in (allowed := kinds.get(suffix, ("uint8",))):
         raise TypeError(f"pixels for {path} must be {' or '.join(allowed)}, not {pixels.dtype}")
     with replacing(path) as scratch:
-        if suffix == ".exr":
-            scratch.write_bytes(exr_bytes(pixels))
-        elif pixels.dtype == np.uint16:
-            codecs = optional.require("imagecodecs", "Saving 16-bit images")
-            scratch.write_bytes(codecs.png_encode(pixels))
-        else:
-            shown = _over_white(pixels) if suffix in _WITHOUT_ALPHA else pixels
-            _to_pillow(shown).save(scratch, **_SAVE_OPTIONS[suffix])
+        scratch.write_bytes(_encoded(pixels, suffix))
+
+
+def _encoded(pixels: NDArray[Any], suffix: str) -> bytes:
+    if suffix == ".exr":
+        return exr_bytes(pixels)
+    if pixels.dtype == np.uint16:
+        return optional.require("imagecodecs", "Saving 16-bit images").png_encode(pixels)
+    # Given a real file, Pillow does not notice that a full disk took only part of its last write.
+    stream = io.BytesIO()
+    stream.name = f"image{suffix}"
+    shown = _over_white(pixels) if suffix in _WITHOUT_ALPHA else pixels
+    _to_pillow(shown).save(stream, **_SAVE_OPTIONS[suffix])
+    return stream.getvalue()
 
 
 def png_bytes(pixels: NDArray[np.uint8]) -> bytes:
