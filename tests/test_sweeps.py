@@ -1,5 +1,6 @@
 import json
 import pickle
+import shutil
 import sys
 import tracemalloc
 
@@ -151,6 +152,25 @@ def test_an_interrupted_sweep_makes_only_what_is_missing(tmp_path, monkeypatch):
 
 
 @pytest.mark.plain_build
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32])
+def test_a_frame_that_is_cut_short_is_made_again(dtype, tmp_path):
+    options = {"gloss": [1, 2], "size": 8, "dtype": dtype, "folder": tmp_path}
+    whole = ll.sweep(ball(), **options).values
+    (frame,) = tmp_path.glob("1.*")
+    frame.write_bytes(frame.read_bytes()[:-40])
+    assert_array_equal(ll.sweep(ball(), **options), whole)
+
+
+def test_a_sweep_whose_folder_was_taken_over_neither_reads_nor_writes(tmp_path):
+    first = ll.sweep(ball(), gloss=[1], size=4, folder=tmp_path / "a")
+    running = sweep_folder.Folder.open(tmp_path / "a")
+    shutil.rmtree(tmp_path / "a")
+    ll.sweep(ball(albedo=0.1), gloss=[1], size=4, folder=tmp_path / "a")
+    for use in lambda: first[0], lambda: running.write(0, b""):
+        with pytest.raises(ValueError, match="other settings"):
+            use()
+
+
 def test_a_folder_sweep_holds_few_frames_at_once(tmp_path):
     scene, threads = ll.Scene(), ll.info().threads
     ll.sweep(scene, time=[0], size=4, folder=tmp_path / "first")
@@ -256,5 +276,6 @@ def test_a_folder_of_unknown_origin_is_left_alone(tmp_path):
     with pytest.raises(ValueError, match="damaged"):
         run()
     manifest.unlink()
+    (tmp_path / "0.png").write_bytes(b"")
     with pytest.raises(ValueError, match=r"0\.png but no manifest"):
         run()

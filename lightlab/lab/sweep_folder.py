@@ -1,6 +1,7 @@
 """A sweep's folder: a manifest, and a file for each frame."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,6 +14,7 @@ from lightlab.base.saving import PathLike, replacing
 MANIFEST = "manifest.json"
 FORMAT, VERSION = "lightlab sweep", 1
 SUFFIXES = {"uint8": ".png", "float32": ".exr"}
+_PNG_END = b"IEND\xaeB`\x82"
 
 
 class Folder:
@@ -23,6 +25,7 @@ class Folder:
         self.labels: dict[str, list[Any]] = dict(settings["axes"])
         self.shape = tuple(map(len, self.labels.values()))
         self._suffix = SUFFIXES[settings["dtype"]]
+        self._checked: tuple[int, int] | None = None  # The manifest's time and inode, when read.
 
     @classmethod
     def open(cls, path: PathLike) -> Self:
@@ -44,19 +47,9 @@ class Folder:
         """Makes the folder, or checks that it holds this very sweep. Gives the missing frames."""
         self.path.mkdir(parents=True, exist_ok=True)
         names = [self.name(number) for number in range(np.prod(self.shape))]
-        # A power cut can leave a file that is in place but empty.
-        held = {file.name for file in self.path.iterdir() if file.is_file() and file.stat().st_size}
+        held = {file.name for file in self.path.iterdir()}
         if (self.path / MANIFEST).exists():
-            earlier = self.open(self.path).settings
-            if changed := [
-                name
-                for name, value in self.settings.items()
-                if json.dumps(value) != json.dumps(earlier.get(name))
-            ]:
-                raise ValueError(
-                    f"{self.path} holds a sweep with other settings ({', '.join(changed)}); "
-                    "name another folder, or delete that one"
-                )
+            self._check_manifest()
         elif strays := held.intersection(names):
             raise ValueError(
                 f"{self.path} holds {min(strays)} but no {MANIFEST} to say how it was made; "
@@ -66,7 +59,36 @@ class Folder:
             manifest = {"format": FORMAT, "version": VERSION, "settings": self.settings}
             with replacing(self.path / MANIFEST) as scratch:
                 scratch.write_bytes(json.dumps(manifest, indent=1).encode())
-        return [number for number, name in enumerate(names) if name not in held]
+        return [at for at, name in enumerate(names) if not (name in held and self._is_whole(at))]
+
+    def _check_manifest(self) -> None:
+        """Done for each frame too, since another sweep may have taken the folder's place."""
+        found = (self.path / MANIFEST).stat()
+        if (stamp := (found.st_mtime_ns, found.st_ino)) == self._checked:
+            return
+        held = self.open(self.path).settings
+        if changed := [
+            name
+            for name, value in self.settings.items()
+            if json.dumps(value) != json.dumps(held.get(name))
+        ]:
+            raise ValueError(
+                f"{self.path} holds a sweep with other settings ({', '.join(changed)}); "
+                "name another folder, or delete that one"
+            )
+        self._checked = stamp
+
+    def _is_whole(self, number: int) -> bool:
+        """A power cut, or a copy that was stopped, can leave a file in place but short."""
+        if self._suffix == ".png":  # Its last chunk tells, with no need to decode it.
+            with (self.path / self.name(number)).open("rb") as file:
+                file.seek(max(file.seek(0, os.SEEK_END) - len(_PNG_END), 0))
+                return file.read() == _PNG_END
+        try:
+            self.read(number)
+        except ValueError:
+            return False
+        return True
 
     def name(self, number: int) -> str:
         """A frame's place on each axis, padded so that the names sort in order."""
@@ -75,9 +97,11 @@ class Folder:
 
     def write(self, number: int, data: bytes) -> None:
         """A frame's file appears whole or not at all."""
+        self._check_manifest()
         with replacing(self.path / self.name(number)) as scratch:
             scratch.write_bytes(data)
 
     def read(self, number: int) -> NDArray[Any]:
         """A frame's pixels."""
+        self._check_manifest()
         return images.load_image(self.path / self.name(number))
