@@ -214,8 +214,16 @@ def test_interleaved_sparse_morphed_and_skinned_vertices(tmp_path):
 def test_an_image_on_the_web_is_not_fetched(load):
     asset = Asset()
     asset.json["images"] = [{"uri": "http://127.0.0.1/skin.png"}]
-    with pytest.warns(UserWarning, match=r"skin\.png was not found"):
+    with pytest.warns(UserWarning, match=r"skin\.png is on a network"):
         assert_allclose(albedo(load(asset)), 1, atol=1e-6)
+
+
+def test_a_buffer_on_the_web_is_refused_though_a_neighbour_has_its_name(tmp_path):
+    asset = Asset()
+    asset.json["buffers"] = [{"uri": "http://127.0.0.1/tile.bin"}]
+    written(tmp_path, "tile.bin", bytes(10_000))
+    with pytest.raises(ValueError, match=r"a\.gltf.*tile\.bin is on a network"):
+        ll.load(written(tmp_path, "a.gltf", json.dumps(asset.json)))
 
 
 @pytest.mark.parametrize(

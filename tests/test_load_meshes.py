@@ -91,6 +91,38 @@ SAMPLES = {
 }
 
 
+def test_stl_with_no_count_or_with_keywords_in_its_name(tmp_path):
+    binary, text = SAMPLES["binary.stl"], SAMPLES["text.stl"]
+    for data in (
+        binary[:80] + bytes(4) + binary[84:],
+        text.replace(b"solid", b"solid vertex normal"),
+    ):
+        mesh = ll.load_mesh(written(tmp_path, "a.stl", data))
+        assert_array_equal(mesh.positions[mesh.faces], BOX.triangles)
+
+
+@pytest.mark.parametrize("name", ["text.stl", "ascii.ply"])
+def test_decimal_commas_are_named(name, tmp_path):
+    data = SAMPLES[name].replace(b".", b",").replace(b"ascii 1,0", b"ascii 1.0")
+    with pytest.raises(ValueError, match="not commas"):
+        ll.load(written(tmp_path, name, data))
+
+
+@pytest.mark.parametrize("names", ["diffuse_red diffuse_green diffuse_blue", "r g b"])
+def test_a_ply_scan_in_map_coordinates_keeps_its_shape_and_colours(names, tmp_path):
+    columns = [f"double {axis}" for axis in "xyz"] + [f"uchar {name}" for name in names.split()]
+    header = "".join(f"property {column}\n" for column in columns)
+    text = (
+        f"ply\nformat ascii 1.0\ncomment see end_header\nelement vertex 3\n{header}"
+        "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+        "5e6 5e6 0 255 0 0\n5000000.1 5e6 0 255 0 0\n5e6 5000000.1 0 255 0 0\n3 0 1 2\n"
+    )
+    (scan,) = ll.load(written(tmp_path, "a.ply", text), up="z").objects
+    assert_allclose(areas(scan.mesh), 0.005, rtol=1e-5)
+    assert_allclose(scan.transform[:3, 3], (5e6, 0, -5e6), atol=1e-6)
+    assert_allclose(scan.mesh.colors, [(1, 0, 0, 1)] * 3)
+
+
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_cut_file_is_refused_and_a_damaged_one_does_no_harm(name, tmp_path):
     data, rng = SAMPLES[name], np.random.default_rng(0)

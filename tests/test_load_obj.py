@@ -49,6 +49,16 @@ SAVED_AS = {
     "another computer": lambda text: text.replace("maps/", "C:\\My Art\\maps\\").encode(),
     "letter case": lambda text: text.replace("tile.", "TILE.").replace("maps", "Maps").encode(),
     "renamed": lambda text: text.replace("tile.mtl", "untitled.mtl").encode(),
+    "options last": lambda text: text.replace(".png", ".png -s 1 1 -clamp on").encode(),
+    "cr, then lf": lambda text: (text.replace("\n", "\r") + "\n").encode(),
+    "joined": lambda text: text.replace("v 1 1", "\ufeffv 1 1").encode(),
+    "upper keywords": lambda text: text.replace("usemtl", "USEMTL").encode(),
+    "material's case": lambda text: text.replace("usemtl paint", "usemtl Paint").encode(),
+    "two encodings": lambda text: text.replace("paint", "é").encode(
+        "cp1252" if "newmtl" in text else "utf-8"
+    ),
+    "no mtllib": lambda text: text.replace("mtllib tile.mtl", "").encode(),
+    "escaped": lambda text: text.replace("tile.png", "t%69le.png").encode(),
     "map options": lambda text: text.replace("map_Kd", "map_Kd -blendu on -s 1 1 1").encode(),
 }
 
@@ -69,7 +79,36 @@ def test_names_may_hold_spaces_and_any_letters(name, encoding, tmp_path):
     assert_allclose(face_on(scene), QUARTERS / 255, atol=1e-3)
 
 
-@pytest.mark.parametrize("name", ["gone.png", "http://127.0.0.1/gone.png", "tile.mtl"])
+@pytest.mark.parametrize(
+    ("statement", "stored"),
+    [
+        ("-bm 1 01 oak.png", "model/01 oak.png"),
+        ("oak #b.png", "model/oak #b.png"),
+        ("oak -s.png # -s 2 2", "model/oak -s.png"),
+        (r"..\art\oak.png", "art/oak.png"),
+        (r"D:\art\oak.png", "Textures/oak.png"),
+    ],
+)
+def test_awkward_texture_names_are_found(statement, stored, tmp_path):
+    mtl = MTL.replace("maps/tile.png", statement)
+    scene = tile(tmp_path, OBJ, mtl, ("model/a.obj", "model/tile.mtl", stored))
+    assert_allclose(face_on(scene), QUARTERS / 255, atol=1e-3)
+
+
+def test_each_of_several_material_files_is_read_or_named(tmp_path):
+    with pytest.warns(UserWarning, match=r"gone\.mtl"):
+        scene = tile(tmp_path, OBJ.replace("tile.mtl", '"gone.mtl" "tile.mtl"'))
+    assert_allclose(face_on(scene), QUARTERS / 255, atol=1e-3)
+
+
+def test_cyan_is_a_colour_and_a_fourth_number_is_not(tmp_path):
+    text = "v 0 0 0 {0}\nv 1 0 0 {0}\nv 0 1 0 {0}\nf 1 2 3\n"
+    cyan = ll.load_mesh(written(tmp_path, "a.obj", text.format("0 1 1")))
+    assert_allclose(cyan.colors, [(0, 1, 1, 1)] * 3)
+    assert ll.load_mesh(written(tmp_path, "a.obj", text.format(0.5))).colors is None
+
+
+@pytest.mark.parametrize("name", ["gone.png", "http://127.0.0.1/maps/tile.png", "tile.mtl"])
 def test_a_missing_or_damaged_texture_warns_by_name(name, tmp_path):
     with pytest.warns(UserWarning, match=name) as caught:
         scene = tile(tmp_path, mtl=f"newmtl paint\nKd 0.5 0.25 1\nmap_Kd {name}\n")
@@ -163,20 +202,27 @@ def test_authored_normals_seams_and_colours_are_kept(tmp_path):
     assert_allclose(mesh.colors[mesh.faces[0], :3], np.eye(3), atol=1e-6)
 
 
-@pytest.mark.parametrize(("scale", "offset"), [(1e-6, 0), (1e7, 0), (1, 1e4)])
+@pytest.mark.parametrize(("scale", "offset"), [(1e-6, 0), (1e7, 0), (1, 1e4), (0.1, 5e6)])
 def test_any_units_are_framed_and_lit_alike(scale, offset, tmp_path):
     def picture(points):
         text = "".join(f"v {x} {y} {z}\n" for x, y, z in points.tolist()) + "f 1 2 3 4 5 6\n"
         return ll.render(ll.load(written(tmp_path, "a.obj", text)), 32).color
 
     assert picture(ELL)[..., 0].mean() > 0.15
-    assert np.abs(picture(ELL * scale + offset) - picture(ELL)).mean() < 1e-3
+    assert np.abs(picture(ELL.astype(float) * scale + offset) - picture(ELL)).mean() < 1e-3
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "no triangles"),
+        ("", "empty"),
+        ("v 0 0 0\n", "no triangles"),
+        ("version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        ("\n<!DOCTYPE html>", "web page"),
+        (OBJ.replace("v 1 1", "v 1 \N{MINUS SIGN}1"), "plain and finite"),
+        (OBJ.replace("v 1 1", "v 1 *****"), r"v 1 \*"),
+        (OBJ.replace("v 1 1", "v 1.0D+01 1"), "1.0D"),
+        (OBJ.replace(" 4/4", "\N{NO-BREAK SPACE}4/4"), "f 1/1/1"),
         (OBJ[:40], "cut short"),
         (OBJ[:-4], "cut short"),
         ("v 0 0 0\nf 1 2 3\n", "vertex beyond"),

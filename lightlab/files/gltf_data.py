@@ -7,13 +7,12 @@ follows the glTF 2.0 specification directly.
 import base64
 import json
 import struct
-import urllib.parse
 from typing import Any
 
 import numpy as np
 
 from lightlab.base import limits
-from lightlab.files.source import Source
+from lightlab.files.source import Source, is_address, missing
 from lightlab.scene.geometry import Array
 
 Json = dict[str, Any]
@@ -62,7 +61,9 @@ class Document:
         start, length = view.get("byteOffset", 0), view["byteLength"]
         data = self._buffer(view["buffer"])[start : start + length]
         if len(data) != length:
-            raise ValueError(f"buffers[{view['buffer']}] is cut short")
+            uri = self.item("buffers", view["buffer"]).get("uri", "data:")
+            name = f"buffers[{view['buffer']}]" if uri.startswith("data:") else f"its buffer {uri}"
+            raise ValueError(f"{name} is cut short")
         return data
 
     def _buffer(self, index: int) -> memoryview:
@@ -72,15 +73,13 @@ class Document:
                 self._buffers[index] = self._chunk
             elif uri.startswith("data:"):
                 self._buffers[index] = memoryview(embedded(uri))
-            elif path := self.source.find(self.file_name(uri)):
+            elif path := self.source.find(uri):
                 self._buffers[index] = memoryview(path.read_bytes())
+            elif is_address(uri):
+                raise ValueError(f"its buffer {missing(uri)}")
             else:
                 raise FileNotFoundError(f"cannot load {self.source.path}: {uri} is not beside it")
         return self._buffers[index]
-
-    def file_name(self, uri: str) -> str:
-        """A URI as a file name. Not every exporter escapes a % in one."""
-        return uri if self.source.find(uri) else urllib.parse.unquote(uri)
 
     def accessor(self, index: int) -> Array:
         """A (count, width) array. Normalized integers become floats."""

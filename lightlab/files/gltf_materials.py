@@ -112,7 +112,7 @@ def _texture(document: Document, index: int) -> Texture | None:
     elif uri.startswith("data:"):
         texture = source.texture(number, name, lambda: embedded(uri))
     else:
-        texture = source.texture_file(document.file_name(uri))
+        texture = source.texture_file(uri)
     if texture is None or "sampler" not in described:
         return texture
     sampler = document.item("samplers", described["sampler"])

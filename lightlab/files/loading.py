@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lightlab.base import arguments
+from lightlab.base import arguments, images
 from lightlab.base.saving import PathLike
 from lightlab.files import fbx, gltf, obj, ply, stl
 from lightlab.files.source import Part, Source
@@ -83,11 +83,14 @@ def _checked(path: PathLike) -> Path:
 def _read(source: Source, up: str | None) -> list[Object]:
     up = None if up is None else arguments.word("up", up, _UPRIGHT)
     try:
+        images.refuse_stand_in(source.data)
         # A damaged file's NaN and infinity get their error from Mesh.
         with np.errstate(all="ignore"):
             parts = READERS[source.path.suffix.lower()](source)
+            upright = _UPRIGHT[up or source.up].copy()
+            upright[:3, 3] = upright[:3, :3] @ source.origin
             objects = [
-                Object(mesh, material, transform=_UPRIGHT[up or source.up] @ placement)
+                Object(mesh, material, transform=upright @ placement)
                 for mesh, material, placement in parts
                 if len(mesh.faces)
             ]

@@ -13,11 +13,15 @@ import numpy as np
 from lightlab import models
 from lightlab.files import materials
 from lightlab.files.materials import Input
-from lightlab.files.source import Source, as_utf8, shown
+from lightlab.files.source import Source, as_utf8, folded_spellings, missing, shown
 from lightlab.scene.material import Material
 
 _NUMBER = rb"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?(?!\S)"
-_OPTION = re.compile(rb"-(\w+)((?:\s+%s){1,3}|\s+\S+)\s+" % _NUMBER)
+# Each takes its own count of values, since a file's name may begin with a number too.
+_OPTION = re.compile(
+    rb"(?i)(?<!\S)-(?:([ost])((?:\s+%s){1,3})|(mm)((?:\s+%s){1,2})" % (_NUMBER, _NUMBER)
+    + rb"|(blend[uv]|bm|boost|cc|clamp|colorspace|imfchan|texres|type)\s+(\S+))"
+)
 
 
 class _Entry(NamedTuple):
@@ -33,26 +37,41 @@ class _Entry(NamedTuple):
 
 
 def name(text: bytes) -> bytes:
-    """The rest of a line without its comment. 3ds Max's names, such as Material #25, stay whole."""
-    return re.split(rb"\s#(?!\d)", text)[0].strip()
+    """The rest of a line without its comment. Material #25 and wood #b.png stay whole."""
+    return re.split(rb"\s#(?!\d|\S+\.\w+\s*$)", text)[0].strip()
 
 
 def read(source: Source, libraries: list[bytes], names: list[bytes]) -> list[Material | None]:
     """The material of each of `names`, from the files that the mtllib lines list."""
     entries: dict[bytes, _Entry] = {}
-    found = False
-    listed = [one for line in libraries for one in re.split(rb"(?i)(?<=\.mtl)\s+", line)]
-    for library in dict.fromkeys(listed):
-        # People rename an OBJ file and its MTL file together.
-        if path := source.find(library) or source.find(source.path.with_suffix(".mtl").name):
+    for path in (paths := _files(source, libraries)):
+        try:
             entries |= _entries(path)
-            found = True
-        else:
-            source.warn(f"the material file {shown(library)} was not found")
+        except OSError as error:
+            source.warn(f"a material file is left out: {error}")
+    # An editor may have saved one of the two files in another encoding.
+    alike = {text: entry for key, entry in entries.items() for text in folded_spellings(key)}
+    made = []
     for used in names:
-        if found and used not in entries and used not in (b"", b"(null)", b"None"):
+        entry = entries.get(used) or next(
+            filter(None, map(alike.get, folded_spellings(used))), None
+        )
+        if paths and not entry and used not in (b"", b"(null)", b"None"):
             source.warn(f"the material {shown(used)} is in none of its material files")
-    return [_material(source, entries[used]) if used in entries else None for used in names]
+        made.append(_material(source, entry) if entry else None)
+    return made
+
+
+def _files(source: Source, libraries: list[bytes]) -> list[Path]:
+    listed = [one for line in libraries for one in re.split(rb'(?i)(?<=\.mtl)"?\s+', line)]
+    found = {one: source.find(one) for one in listed}
+    # People rename an OBJ file and its MTL file together.
+    if not any(found.values()) and (twin := source.find(source.path.with_suffix(".mtl").name)):
+        return [twin]
+    for library, path in found.items():
+        if path is None:
+            source.warn(f"the material file {missing(library)}")
+    return list(filter(None, found.values()))
 
 
 def _entries(path: Path) -> dict[bytes, _Entry]:
@@ -99,10 +118,10 @@ def _material(source: Source, entry: _Entry) -> Material:
 
 
 def _map(source: Source, folder: Path, line: bytes) -> Input | None:
-    """A texture statement: options such as -s 2 2 1, then a file name that may hold spaces."""
-    options = {}
-    while match := _OPTION.match(line):
-        options[match[1].lower()], line = match[2], line[match.end() :]
+    """A texture statement: options such as -s 2 2 1, and a file name that may hold spaces."""
+    given = (filter(None, groups) for groups in _OPTION.findall(line))
+    options = {option.lower(): values for option, values in given}
+    line = _OPTION.sub(b"", line).strip()
     if not line or not (texture := source.texture_file(line, folder)):
         return None
     scale, offset = (_numbers(options.get(name, b"")) for name in (b"s", b"o"))

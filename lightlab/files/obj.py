@@ -1,5 +1,6 @@
 """Wavefront OBJ, through tinyobjloader. trimesh misreads negative indices, and is slower."""
 
+import codecs
 import re
 from typing import Any
 
@@ -12,11 +13,14 @@ from lightlab.scene.geometry import Array
 from lightlab.scene.mesh import Mesh
 from lightlab.scene.surfaces import joined
 
-# Each line that needs our attention has one of these bytes, and lines of plain numbers have none.
-_MARKS = b"#\\,sbaNiI"
-_SETTING = re.compile(rb"\s*(mtllib|usemtl|s)\b(.*)")
-# A comma anywhere, or a position of nan, inf or Windows' 1.#IND. Normals like that are made anew.
-_NO_NUMBER = re.compile(rb"\s*(v\s[-+.\deE\s]*+([,nNiI]|(?<=\.)#)|v[tn][-+.\deE\s]*+,)")
+# A line of only these bytes goes to the library as it is.
+_PLAIN = b"0123456789.-+eE/ \t\r\nvtnf"
+_SETTING = re.compile(rb"(?i)\s*(mtllib|usemtl|s)\b(.*)")
+# The library reads what is no number as 0. That is right only for a normal or a uv of nan, inf or
+# Windows' 1.#IND.
+_NO_NUMBER = re.compile(
+    rb"\s*([vf]\s[-+./\deE\s]*+([^#\\\0\x1a]|(?<=\.)#[IQS])|v[tn][-+.\deE\s]*+[,\x80-\xff])"
+)
 
 
 class _Settings:
@@ -35,7 +39,7 @@ class _Settings:
 
     def renamed(self, statement: re.Match[bytes]) -> bytes:
         """Notes a statement, and gives the one that the library reads in its place."""
-        keyword, name = statement[1], mtl.name(statement[2])
+        keyword, name = statement[1].lower(), mtl.name(statement[2])
         if keyword == b"mtllib":
             self.libraries.append(name)
         elif keyword == b"usemtl":
@@ -49,7 +53,7 @@ class _Settings:
 def read(source: Source) -> list[Part]:
     """A part for each material."""
     settings = _Settings()
-    mesh, pairs = _parse(_tidied(as_utf8(source.data), settings), len(settings.pairs))
+    mesh, pairs = _parse(source, _tidied(as_utf8(source.data), settings), len(settings.pairs))
     # A face before any statement has the number -1, which finds the last entry.
     face_materials, groups = (
         np.array([*column, column[0]], np.int32).take(pairs)
@@ -60,7 +64,7 @@ def read(source: Source) -> list[Part]:
         mesh = joined([one.with_normals(crease_angle=180 if group else 0) for group, one in pieces])
         face_materials = face_materials[np.argsort(groups, kind="stable")]
     mesh = polygons.with_missing_normals(mesh, source.crease_angle)
-    if not (source.wants_materials and settings.materials):
+    if not (source.wants_materials and (settings.materials or settings.libraries)):
         return [Part(mesh, materials.plain(mesh))]
     named = mtl.read(source, settings.libraries, list(settings.materials))
     return [
@@ -72,7 +76,7 @@ def read(source: Source) -> list[Part]:
 def _marked_lines(text: bytes) -> list[tuple[int, int]]:
     """Where each begins and ends. A single byte is found far sooner than a pattern."""
     spans = set()
-    for mark in _MARKS:
+    for mark in set(text.translate(None, _PLAIN)):
         end = 0
         while (at := text.find(mark, end)) >= 0:
             end = text.find(b"\n", at) + 1 or len(text)
@@ -81,11 +85,12 @@ def _marked_lines(text: bytes) -> list[tuple[int, int]]:
 
 
 def _tidied_line(line: bytes, settings: _Settings) -> bytes:
+    line = line.removeprefix(codecs.BOM_UTF8)  # Where files were joined.
     if statement := _SETTING.match(line):
         return settings.renamed(statement)
     if _NO_NUMBER.match(line):
         raise ValueError(
-            f"coordinates must be finite numbers without commas, not {shown(line.strip())!r}"
+            f"numbers must be plain and finite, without commas, not {shown(line.strip()[:80])!r}"
         )
     line = line.partition(b"#")[0].rstrip()
     return line[:-1] + b" " if line.endswith(b"\\") else line + b"\n"
@@ -93,7 +98,8 @@ def _tidied_line(line: bytes, settings: _Settings) -> bytes:
 
 def _tidied(text: bytes, settings: _Settings) -> bytes:
     """Without comments and continued lines. Refuses what the library would misread in silence."""
-    text = text if b"\n" in text else text.replace(b"\r", b"\n")
+    if re.search(rb"\r[^\r\n]", text[:4096]):  # As on the old Mac OS.
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # The library reads materials only after a mtllib line.
     pieces: list[bytes | memoryview] = [b"mtllib given\n"]
     view, done = memoryview(text), 0
@@ -108,7 +114,7 @@ def _tidied(text: bytes, settings: _Settings) -> bytes:
     return text
 
 
-def _parse(text: bytes, material_count: int) -> tuple[Mesh, Array]:
+def _parse(source: Source, text: bytes, material_count: int) -> tuple[Mesh, Array]:
     """The mesh, and the number of each triangle's material."""
     library = optional.require("tinyobjloader", "Reading OBJ", package="--pre tinyobjloader")
     declared = "".join(f"newmtl {number}\n" for number in range(material_count))
@@ -126,10 +132,10 @@ def _parse(text: bytes, material_count: int) -> tuple[Mesh, Array]:
         sizes = _joined([np.array(shape.num_face_vertices, np.int32) for shape in shapes])
 
     held = reader.GetAttrib()
-    positions = _rows(held.numpy_vertices(), 3)
+    positions = source.near_origin(_flat(held.numpy_vertices()).reshape(-1, 3)).astype(np.float32)
     corners, owners = polygons.triangulate(positions, indices[:, 0], sizes)
     normals, uvs = _rows(held.numpy_normals(), 3), _rows(held.numpy_texcoords(), 2)
-    colors = _colors(_flat(held.numpy_colors()).reshape(-1, 3))
+    colors = _colors(_flat(held.numpy_colors()).reshape(-1, 3), text)
     if not (len(normals) or len(uvs)):
         mesh = Mesh(positions, indices[corners, 0].reshape(-1, 3), colors=colors)
         return mesh, face_materials[owners]
@@ -168,7 +174,9 @@ def _looked_up(table: Array, rows: Array, what: str) -> Array | None:
     return np.vstack([table, np.zeros_like(table[:1])]).take(rows, axis=0)
 
 
-def _colors(colors: Array) -> Array | None:
+def _colors(colors: Array, text: bytes) -> Array | None:
     """The library makes a vertex without a colour white, and one with a weight (w, 1, 1)."""
     white = all((channel == 1).all() for channel in colors.T[1:])
+    if white and (colors[:, 0] != 1).any():
+        white = not re.search(rb"[\r\n][ \t]*v(?:[ \t]+\S+){6}", text)
     return None if white else polygons.linear_colors(colors)

@@ -17,13 +17,19 @@ from lightlab.scene.mesh import Mesh
 Element = dict[str, Any]
 
 _CUT_SHORT = "it is cut short or damaged: it does not hold what its header promises"
+_COLORS = (
+    "red green blue alpha",
+    "red green blue",
+    "diffuse_red diffuse_green diffuse_blue",
+    "r g b",
+)
 _NAMED_SIZES = {b"char": 1, b"short": 2, b"int": 4, b"float": 4, b"double": 8}
 
 
 def read(source: Source) -> list[Part]:
     """One part, with the texture that MeshLab names in a comment."""
     data = as_utf8(source.data)
-    end = re.search(rb"end_header[ \t]*(\r\n?|\n)", data)
+    end = re.search(rb"[\r\n][ \t]*end_header[ \t]*(\r\n?|\n)", data)
     if not end or not data.lstrip().startswith(b"ply"):
         raise ValueError("it does not begin with a whole PLY header")
     whole_header, body = data[: end.start()], data[end.end() :]
@@ -33,9 +39,8 @@ def read(source: Source) -> list[Part]:
     header = header.replace(b"element face ", b"element polygon ")
     if not re.search(rb"element polygon [1-9]", header):
         return []
-    mesh = _mesh(
-        _from_text(header, body) if b"format ascii" in header else _from_bytes(header, body)
-    )
+    elements = _from_text(header, body) if b"format ascii" in header else _from_bytes(header, body)
+    mesh = _mesh(source, elements)
     mesh = polygons.with_missing_normals(mesh, source.crease_angle)
     if re.search(rb"comment Created (by|in) Blender", whole_header):
         source.up = "z"
@@ -54,10 +59,12 @@ def _from_text(header: bytes, body: bytes) -> dict[str, Element]:
     lines = list(filter(None, map(bytes.strip, body.splitlines())))
     if len(lines) < (total := sum(map(int, re.findall(rb"element \S+ (\d+)", header)))):
         raise ValueError(_CUT_SHORT)
+    if b"," in (body := b"\n".join(lines[:total])):
+        raise ValueError("its numbers must have decimal points, not commas")
     last = lines[total - 1].split()  # Cut short, it would be taken for a smaller face.
     if re.search(rb"polygon \d+\nproperty list[^\n]*\Z", header) and len(last) <= int(last[0]):
         raise ValueError(_CUT_SHORT)
-    return _parsed(header, b"\n".join(lines[:total]))
+    return _parsed(header, body)
 
 
 def _from_bytes(header: bytes, body: bytes) -> dict[str, Element]:
@@ -110,11 +117,12 @@ def _size(kind: bytes) -> int:
     return int(bits[0]) // 8 if bits else _NAMED_SIZES[kind.removeprefix(b"u")]
 
 
-def _mesh(elements: dict[str, Element]) -> Mesh:
+def _mesh(source: Source, elements: dict[str, Element]) -> Mesh:
     vertex = [elements["vertex"]]
     face = [element for name, element in elements.items() if name.startswith("polygon")]
     if (positions := _columns(vertex, "x y z")) is None:
         raise ValueError("its vertices have no x, y and z")
+    positions = source.near_origin(positions)
     has = face[0]["properties"]
     vertices, sizes = _lists(face, "vertex_index" if "vertex_index" in has else "vertex_indices")
     corners, owners = polygons.triangulate(positions, vertices := vertices.astype(np.int64), sizes)
@@ -130,7 +138,7 @@ def _mesh(elements: dict[str, Element]) -> Mesh:
 
 def _attributes(elements: list[Element]) -> dict[str, Array]:
     normals = _columns(elements, "nx ny nz")
-    colors = _columns(elements, "red green blue alpha", "red green blue")
+    colors = _columns(elements, *_COLORS)
     found = {
         "normals": None if normals is None else polygons.finite(normals),
         "uvs": _columns(elements, "s t", "u v", "texture_u texture_v"),

@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import re
 import unicodedata
+import urllib.parse
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,9 @@ from lightlab.shading.texture import Texture
 
 # Windows programs write names in their region's code page. The right one names a file that exists.
 _NAME_ENCODINGS = ("utf-8", "cp1252", "gbk", "cp932", "cp1251", "cp949", "big5")
+_ADDRESS = re.compile(r"(?i)\s*(?!file:)[a-z]{2,}://")
+# Float32 keeps 7 digits, so a mesh this many times its size from the origin would keep only 4.
+_FAR = 1000
 
 
 class Part(NamedTuple):
@@ -36,6 +41,7 @@ class Source:
         self.wants_materials = wants_materials
         self.data = path.read_bytes()
         self.up = "y"  # A reader changes this if the format or the exporter says otherwise.
+        self.origin = np.zeros(3)  # Of the positions that `near_origin` gave.
         self.warnings: dict[str, None] = {}
         self._textures: dict[Hashable, Texture | None] = {}
         self._listings: dict[Path, dict[str, str]] = {}
@@ -44,22 +50,34 @@ class Source:
         """Notes something that was left out. Each message is shown once."""
         self.warnings[message] = None
 
+    def near_origin(self, positions: NDArray[Any]) -> NDArray[Any]:
+        """The file's positions, measured from one of them if they are far off, as on a map."""
+        some = positions[:: len(positions) // 256 + 1]
+        if not len(some) or not abs(some[0]).max() > _FAR * np.ptp(some, axis=0).max() > 0:
+            return positions
+        self.origin = some[0].astype(np.float64)
+        return positions - self.origin
+
     def find(self, name: str | bytes, folder: Path | None = None) -> Path | None:
         """The file that `name` means, seen from `folder`, which by default is this file's.
 
         Letter case and the kind of slash do not matter. A path from another computer is tried
-        without its leading folders, here and in a folder called textures.
+        without its leading folders, here and in a folder called textures, below or beside this one.
         """
+        if is_address(name):
+            return None
         here = self.path.parent
-        for text in _spellings(name):
+        places = (folder or here, ()), (here, ()), (here, ("textures",)), (here, ("..", "textures"))
+        spellings = _spellings(name)
+        for text in dict.fromkeys([*spellings, *map(urllib.parse.unquote, spellings)]):
             path = text.strip().strip('"').replace("\\", "/")
             steps = [step for step in path.split("/") if step not in ("", ".")]
             # Two leading slashes would make Windows ask a server.
             if Path(path).is_absolute() and not path.startswith("//") and os.path.isfile(path):  # noqa: PTH113
                 return Path(path)
             for start in range(len(steps)):
-                for base, rest in ((folder or here, []), (here, []), (here, ["textures"])):
-                    if found := self._follow(base, rest + steps[start:]):
+                for base, rest in places:
+                    if found := self._follow(base, [*rest, *steps[start:]]):
                         return found
         return None
 
@@ -82,7 +100,7 @@ class Source:
             return None
         if path := self.find(name, folder):
             return self.texture(path, str(path), path.read_bytes)
-        self.warn(f"the texture {shown(name)} was not found, and is left out")
+        self.warn(f"the texture {missing(name)}")
         return None
 
     def texture(self, key: Hashable, name: str, read: Callable[[], bytes]) -> Texture | None:
@@ -101,10 +119,26 @@ def shown(name: str | bytes) -> str:
     return name.decode(errors="replace") if isinstance(name, bytes) else name
 
 
+def is_address(name: str | bytes) -> bool:
+    """Whether a name from a file is a URL. A local file that ends alike may be another one."""
+    return bool(_ADDRESS.match(shown(name)))
+
+
+def missing(name: str | bytes) -> str:
+    """Why `Source.find` gave nothing for `name`."""
+    cause = "is on a network, and is not fetched" if is_address(name) else "was not found"
+    return f"{urllib.parse.unquote(shown(name))} {cause}"
+
+
+def folded_spellings(name: bytes) -> list[str]:
+    """What `name` may mean. Two names that share one differ only in encoding or letter case."""
+    return [_folded(text) for text in _spellings(name) if "\ufffd" not in text]
+
+
 def as_utf8(data: bytes) -> bytes:
     """A text file without its byte-order mark, in UTF-8 if it was in UTF-16."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16").encode()
+        return data.decode("utf-16", "replace").encode()
     return data.removeprefix(b"\xef\xbb\xbf")
 
 

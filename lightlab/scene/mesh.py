@@ -1,6 +1,7 @@
 """Triangle meshes."""
 
 import functools
+import os
 from typing import Any
 
 import numpy as np
@@ -186,7 +187,8 @@ def as_mesh(name: str, value: Any) -> Mesh:
     if isinstance(value, Mesh):
         return value
     if not all(hasattr(value, part) for part in ("vertices", "faces", "visual")):
-        hint = " ll.load_mesh(path) reads a file." if isinstance(value, str) else ""
+        hint = " ll.load_mesh(path) reads a file." if isinstance(value, str | os.PathLike) else ""
+        hint = " Its to_mesh() gives one." if hasattr(type(value), "to_mesh") else hint
         raise TypeError(
             f"{name} must be a lightlab Mesh or a trimesh.Trimesh, "
             f"not {arguments.describe(value)}.{hint}"
