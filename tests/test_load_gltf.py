@@ -211,6 +211,25 @@ def test_interleaved_sparse_morphed_and_skinned_vertices(tmp_path):
     assert_allclose(mesh.positions, [(0, 1, 4), (1, 1, 4), (3, 2, 4), (0, 2, 4)])
 
 
+def test_unpadded_data_and_colours_not_marked_normalized(tmp_path):
+    data = np.eye(3, dtype="<f4").tobytes() + bytes([51] * 10)
+    uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode().rstrip("=")
+    rows = {"bufferView": 0, "count": 3, "type": "VEC3"}
+    document = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": uri}],
+        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+        "accessors": [
+            rows | {"componentType": 5126},
+            rows | {"componentType": 5121, "byteOffset": 36},
+        ],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}}]}],
+        "nodes": [{"mesh": 0}],
+    }
+    mesh = ll.load_mesh(written(tmp_path, "a.gltf", json.dumps(document)))
+    assert_allclose(mesh.colors, [(0.2, 0.2, 0.2, 1)] * 3)
+
+
 def test_an_image_on_the_web_is_not_fetched(load):
     asset = Asset()
     asset.json["images"] = [{"uri": "http://127.0.0.1/skin.png"}]

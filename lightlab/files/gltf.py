@@ -146,6 +146,8 @@ def _mesh(document: Document, primitive: Json, values: Json, uv_set: int) -> Mes
         corners = {_STRIP: (i, i + 1 + i % 2, i + 2 - i % 2), _FAN: (i + 1, i + 2, 0 * i)}[mode]
         faces = order[np.column_stack(corners)]
     normals, tangents, colors = (values.get(name) for name in ("NORMAL", "TANGENT", "COLOR_0"))
+    if colors is not None and colors.dtype.kind == "u":  # Not every exporter marks them normalized.
+        colors = colors / np.iinfo(colors.dtype).max
     uvs = values.get(f"TEXCOORD_{uv_set}")
     mesh = Mesh(
         values["POSITION"],

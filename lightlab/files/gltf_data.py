@@ -115,5 +115,8 @@ class Document:
 
 
 def embedded(uri: str) -> bytes:
-    """The bytes of a data URI."""
-    return base64.b64decode(uri.partition(",")[2])
+    """The bytes of a data URI, with or without its padding."""
+    try:
+        return base64.b64decode(uri.partition(",")[2] + "==")
+    except ValueError as error:
+        raise ValueError("a data URI is cut short or damaged") from error
