@@ -33,7 +33,7 @@ void take_bytes(Input *input, void *to, size_t count) {
 uint32_t take_below(Input *input, uint32_t limit) {
     uint32_t number = 0;
     take_bytes(input, &number, limit > 256 ? 2 : 1);
-    return number % limit;
+    return limit ? number % limit : 0;
 }
 
 uint32_t take_word(Input *input) {
