@@ -13,6 +13,8 @@ INLINE bool is_deferred(const Draw *draw) {
     return draw->stages[COLOR].program && is_opaque(&draw->state);
 }
 
+enum { LONG_PROGRAM = 200 }; /* instructions; from here on, each batch looks out for Ctrl-C */
+
 /* A batch that has been through a program, and the program's outputs. */
 typedef struct {
     const real *channels[4];
@@ -34,7 +36,8 @@ static Shaded run_stage(Tile *tile, const Draw *draw, int stage, const ints *fra
     uint64_t steady = fill_inputs(tile, draw, binding->program, fragments, blocks, count, file);
     const Code *code =
         steady_code(&worker->steady, worker->steady_memory, binding->program, steady);
-    interpreter->run(code, binding->banks, file, count);
+    if (code->length < LONG_PROGRAM || !job_stopped(tile->frame->job, tile->worker))
+        interpreter->run(code, binding->banks, file, count);
 
     Shaded shaded = {.fragments = fragments, .blocks = blocks, .count = count};
     for (size_t k = 0; k < code->output_count; k++) {

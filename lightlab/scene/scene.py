@@ -246,5 +246,8 @@ def _all(name: str, given: Any, kind: type) -> tuple[Any, ...]:
         items = tuple(Object(item) if hasattr(item, "faces") else item for item in items)
     for item in items:
         if not isinstance(item, kind):
-            raise TypeError(f"{name} must hold lightlab {name}, not {arguments.describe(item)}")
+            hint = " Its .to_mesh() will do." if hasattr(item, "to_mesh") else ""
+            raise TypeError(
+                f"{name} must hold lightlab {name}, not {arguments.describe(item)}.{hint}"
+            )
     return items
