@@ -7,13 +7,12 @@
 
 #define NATIVE_ELEMENT BY_PRECISION(ELEMENT_F32, ELEMENT_F64)
 
-/* Asks for a vector's records about a block ahead, so that they arrive while this block runs. */
+/* Asks for a vector's records about two blocks ahead. That may lie past the end of the array, where
+ * a pointer may not go, so the sum is of addresses. */
 INLINE void prefetch_records(const void *records) {
-    const uintptr_t ahead = (uintptr_t)records + sizeof(real) * 3 * BLOCK_VECTORS;
+    const uintptr_t ahead = (uintptr_t)records + sizeof(real) * 6 * BLOCK_VECTORS;
     for (uintptr_t line = 0; line < 3 * sizeof(real); line += 64)
-        PREFETCH(
-            (const void *)(ahead +
-                           line)); // NOLINT(performance-no-int-to-ptr): it may lie past the end
+        PREFETCH((const void *)(ahead + line)); // NOLINT(performance-no-int-to-ptr)
 }
 
 INLINE ints to_level(real fraction) {
