@@ -30,10 +30,14 @@ void take_bytes(Input *input, void *to, size_t count) {
     input->next += taken;
 }
 
+static uint32_t wrapped(uint32_t number, uint32_t limit) {
+    return limit ? number % limit : 0;
+}
+
 uint32_t take_below(Input *input, uint32_t limit) {
     uint32_t number = 0;
     take_bytes(input, &number, limit > 256 ? 2 : 1);
-    return limit ? number % limit : 0;
+    return wrapped(number, limit);
 }
 
 uint32_t take_word(Input *input) {
@@ -168,7 +172,7 @@ static Words take_code(Input *input, uint32_t *slots, uint32_t read_only) {
 static Words take_outputs(Input *input, size_t count, uint32_t slots) {
     uint32_t *words = input_memory(input, count * sizeof(uint32_t));
     for (size_t i = 0; i < count; i++)
-        words[i] = (uint32_t)((take_below(input, slots) + (slots - 1) * (count - i)) % slots);
+        words[i] = wrapped(take_below(input, slots) + (slots - 1) * (uint32_t)(count - i), slots);
     return (Words){words, count};
 }
 
