@@ -88,8 +88,8 @@ def test_child_processes_draw_while_the_parent_does(method):
         busy.join()
 
 
-def costly(x, length=400):
-    for _ in range(length):
+def costly(x):
+    for _ in range(400):
         x = np.sin(x)
     return x
 
@@ -124,7 +124,7 @@ LONG_CALLS = {
     "one deep tile": lambda: long_frame(copies(QUAD, 10**6), unlit(), (32, 32)),
     "blended layers": lambda: long_frame(
         copies(QUAD, 30_000),
-        unlit(lambda s: costly(s.position, 40), blend=("one", "one")),
+        unlit(lambda s: costly(s.position), blend=("one", "one")),
         (32, 32),
     ),
     "many tiles to bin": lambda: long_frame(copies(QUAD, 20_000), unlit(), (4000, 4000)),
