@@ -22,7 +22,7 @@ typedef struct {
 
 /* Reads all its inputs before it writes any output, so that the two may share slots. */
 INLINE void run_vectors(Shape shape, int vectors, const real *uniforms, const real *const *from,
-                        real *const *to, int at, LaneFunction function, const void *data) {
+                        real *const *to, ptrdiff_t at, LaneFunction function, const void *data) {
     real out[GROUP][MAX_OUTPUTS];
     UNROLLED for (int i = 0; i < vectors; i++) {
         real in[MAX_INPUTS] = {0};
@@ -47,7 +47,7 @@ INLINE void for_each_vector(const Instruction *instruction, real *file, int coun
     for (int k = 0; k < shape.outputs; k++)
         to[k] = file + instruction->out[k];
 
-    int at = 0;
+    ptrdiff_t at = 0; /* under -fwrapv, an int would be widened anew for each address */
     for (; shape.grouped && at + GROUP <= count; at += GROUP) {
         run_vectors(shape, GROUP, uniforms, from, to, at, function, data);
         for (int k = 0; k < shape.inputs; k++)
