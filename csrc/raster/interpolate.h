@@ -44,7 +44,7 @@ INLINE void interpolate_one_face(Interpolation *job, const Tile *tile, integer f
 INLINE void interpolate_faces(Interpolation *job, const Tile *tile, const ints *fragments,
                               const uint8_t *mixed, int count) {
     const Draw *draw = job->draw;
-    Offsets vertices[BLOCK_VECTORS][3], varyings[BLOCK_VECTORS][3];
+    Offsets vertices[BATCH_VECTORS][3], varyings[BATCH_VECTORS][3];
     for (int n = 0; n < count; n++) {
         ints indices[4];
         fetch_indices(draw->geometry, fragments[mixed[n]] >> FACE_SHIFT, indices);
@@ -125,7 +125,7 @@ INLINE void interpolate_runs(Interpolation *job, const Tile *tile, const ints *f
         starts &= ~run;
         others &= ~run;
     }
-    uint8_t mixed[BLOCK_VECTORS];
+    uint8_t mixed[BATCH_VECTORS];
     int count = 0;
     for (; others; others &= others - 1)
         mixed[count++] = (uint8_t)lowest_bit64(others);

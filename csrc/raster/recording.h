@@ -31,6 +31,19 @@ INLINE void copy_inputs(real *to, size_t to_pitch, const real *from, size_t from
         memcpy(to + input * to_pitch, from + input * from_pitch, count * sizeof(real));
 }
 
+/* What the next batch of a replay will read. */
+INLINE void expect_kept_inputs(Upcoming *upcoming, const Tile *tile) {
+    const Recording *next = tile->frame->replays ? tile->replayed->next : NULL;
+    if (!next)
+        return;
+    if (tile->frame->keeps_inputs && next->inputs_epoch == tile->frame->visibility->inputs.epoch) {
+        const Program *program = tile->frame->draws[next->draw].stages[COLOR].program;
+        expect(upcoming, next->inputs, program->inputs.count * next->count * sizeof(real));
+    }
+    expect(upcoming, next + 1, next->count * (sizeof(ints) + sizeof(uint16_t)));
+    PREFETCH(next->next);
+}
+
 /* As `interpolate`. While a batch is replayed, inputs that took gathering are kept for next time.
  */
 INLINE uint64_t fill_inputs(Tile *tile, const Draw *draw, const Program *program,
@@ -40,8 +53,6 @@ INLINE uint64_t fill_inputs(Tile *tile, const Draw *draw, const Program *program
     real *registers = file + program_input_offset(program, 0);
     const size_t inputs = program->inputs.count, vectors = (size_t)count;
     if (recording && recording->inputs_epoch == kept->epoch) {
-        if (recording->next)
-            PREFETCH(recording->next->inputs);
         copy_inputs(registers, REGISTER_PITCH, recording->inputs, vectors, inputs, vectors);
         return 0;
     }

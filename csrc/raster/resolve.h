@@ -10,6 +10,7 @@ typedef struct {
     char *corner;
     size_t pixel_bytes, pitch;
     int width, height;
+    bool is_cut; /* by the frame's edge */
     bool is_transparent, encodes_srgb;
 } Output;
 
@@ -24,6 +25,8 @@ INLINE Output output_of_tile(const Tile *tile, Plane plane) {
         .pitch = pitch,
         .width = LESSER(TILE_WIDTH, target->width - tile->left),
         .height = LESSER(TILE_HEIGHT, target->height - tile->top),
+        .is_cut =
+            tile->left + TILE_WIDTH > target->width || tile->top + TILE_HEIGHT > target->height,
         .is_transparent = target->background[ALPHA] == 0,
         .encodes_srgb = target->encodes_srgb,
     };
@@ -85,20 +88,34 @@ NOINLINE void store_cut_block(char *to, size_t pitch, const Pixels *pixels, size
                (size_t)width * bytes);
 }
 
-INLINE void store_block(const Output *output, int block, Pixels pixels) {
-    const int x = (int)((unsigned)block % BLOCK_COLUMNS) * BLOCK_WIDTH;
-    const int y = (int)((unsigned)block / BLOCK_COLUMNS) * BLOCK_HEIGHT;
+INLINE void store_block(const Output *output, size_t block, Pixels pixels) {
+    const ptrdiff_t x = (ptrdiff_t)(block % BLOCK_COLUMNS) * BLOCK_WIDTH;
+    const ptrdiff_t y = (ptrdiff_t)(block / BLOCK_COLUMNS) * BLOCK_HEIGHT;
     const size_t bytes = output->pixel_bytes;
     char *to = output->corner + (size_t)y * output->pitch + (size_t)x * bytes;
-    if (RARELY(x + BLOCK_WIDTH > output->width || y + BLOCK_HEIGHT > output->height)) {
+    if (RARELY(output->is_cut) &&
+        (x + BLOCK_WIDTH > output->width || y + BLOCK_HEIGHT > output->height)) {
         const Pixels copy = pixels; /* so that whole blocks stay in registers */
-        store_cut_block(to, output->pitch, &copy, bytes, LESSER(BLOCK_WIDTH, output->width - x),
-                        LESSER(BLOCK_HEIGHT, output->height - y));
+        store_cut_block(to, output->pitch, &copy, bytes,
+                        (int)LESSER(BLOCK_WIDTH, output->width - x),
+                        (int)LESSER(BLOCK_HEIGHT, output->height - y));
         return;
     }
     UNROLLED for (size_t row = 0; row < BLOCK_HEIGHT; row++)
         memcpy(to + row * output->pitch, (const char *)&pixels + row * BLOCK_WIDTH * bytes,
                BLOCK_WIDTH * bytes);
+}
+
+/* The target's rows under a batch of blocks in rising order, unless they are mostly gaps. */
+INLINE void expect_blocks(Upcoming *upcoming, const Tile *tile, const uint16_t *blocks, int count) {
+    const int first = blocks[0], last = blocks[count - 1];
+    if (last - first > 2 * count)
+        return;
+    const Output output = output_of_tile(tile, tile->frame->target.plane);
+    const int end = LESSER((last / BLOCK_COLUMNS + 1) * BLOCK_HEIGHT, output.height);
+    for (int y = first / BLOCK_COLUMNS * BLOCK_HEIGHT; y < end; y++)
+        expect(upcoming, output.corner + (size_t)y * output.pitch,
+               (size_t)output.width * output.pixel_bytes);
 }
 
 INLINE bool all_equal(const uint8_t states[BLOCK_COLUMNS], int state) {

@@ -36,8 +36,13 @@ static Shaded run_stage(Tile *tile, const Draw *draw, int stage, const ints *fra
     uint64_t steady = fill_inputs(tile, draw, binding->program, fragments, blocks, count, file);
     const Code *code =
         steady_code(&worker->steady, worker->steady_memory, binding->program, steady);
+    Upcoming upcoming;
+    upcoming.count = upcoming.lines = 0;
+    expect_kept_inputs(&upcoming, tile);
+    if (tile->is_ending)
+        expect_blocks(&upcoming, tile, blocks, count);
     if (code->length < LONG_PROGRAM || !job_stopped(tile->frame->job, tile->worker))
-        interpreter->run(code, binding->banks, file, count);
+        interpreter->run(code, binding->banks, file, count, &upcoming);
 
     Shaded shaded = {.fragments = fragments, .blocks = blocks, .count = count};
     for (size_t k = 0; k < code->output_count; k++) {
@@ -47,11 +52,11 @@ static Shaded run_stage(Tile *tile, const Draw *draw, int stage, const ints *fra
     return shaded;
 }
 
-INLINE real channel_of(const Shaded *shaded, int i, int channel) {
+INLINE real channel_of(const Shaded *shaded, ptrdiff_t i, int channel) {
     return shaded->channels[channel][(size_t)i * shaded->steps[channel]];
 }
 
-INLINE void color_of(const Shaded *shaded, int i, real color[4]) {
+INLINE void color_of(const Shaded *shaded, ptrdiff_t i, real color[4]) {
     for (int k = 0; k < 4; k++)
         color[k] = channel_of(shaded, i, k);
 }
@@ -65,22 +70,41 @@ INLINE void write_to_tile(Tile *tile, const State *state, Writing writing, Shade
     }
 }
 
-/* A block that is finished in one go skips the tile. */
-INLINE void write_to_target(Tile *tile, const State *state, Shaded shaded, Plane plane) {
-    const Writer writer = writer_of(state, REPLACES);
-    const Output output = output_of_tile(tile, plane);
+/* A block that is finished in one go skips the tile. Returns a bit for each of the others. */
+INLINE uint64_t store_whole_blocks(Tile *tile, Output output, Shaded shaded, bool is_usual) {
+    if (is_usual) {
+        output.is_cut = output.is_transparent = false;
+        shaded.steps[0] = shaded.steps[1] = shaded.steps[2] = 1;
+    }
     const int whole = all_samples(tile->samples);
-    for (int i = 0; i < shaded.count; i++) {
-        const int block = shaded.blocks[i];
-        const ints coverage = shaded.fragments[i] & COVERAGE;
+    uint64_t others = 0;
+    for (ptrdiff_t i = 0; i < shaded.count; i++) {
+        if (!all_lanes((shaded.fragments[i] & COVERAGE) == whole)) {
+            others |= (uint64_t)1 << i;
+            continue;
+        }
+        const size_t block = shaded.blocks[i];
         real color[4];
         color_of(&shaded, i, color);
-        if (all_lanes(coverage == whole)) {
-            store_block(&output, block, color_pixels(&output, color));
-            tile->color_state[block] = IS_IN_TARGET;
-        } else {
-            write_block(tile, &writer, block, coverage, color);
-        }
+        store_block(&output, block, color_pixels(&output, color));
+        tile->color_state[block] = IS_IN_TARGET;
+    }
+    return others;
+}
+
+INLINE void write_to_target(Tile *tile, const State *state, Shaded shaded, Plane plane) {
+    const Output output = output_of_tile(tile, plane);
+    const bool is_usual = !output.is_cut && !output.is_transparent && shaded.steps[0] == 1 &&
+                          shaded.steps[1] == 1 && shaded.steps[2] == 1;
+    /* The usual case gets a copy of the loop, in which the compiler knows all that. */
+    uint64_t others = is_usual ? store_whole_blocks(tile, output, shaded, true)
+                               : store_whole_blocks(tile, output, shaded, false);
+    const Writer writer = writer_of(state, REPLACES);
+    for (; others; others &= others - 1) {
+        const int i = lowest_bit64(others);
+        real color[4];
+        color_of(&shaded, i, color);
+        write_block(tile, &writer, shaded.blocks[i], shaded.fragments[i] & COVERAGE, color);
     }
 }
 
@@ -148,7 +172,7 @@ INLINE void shade_visible(Tile *tile, const Pending *pending, int samples) {
                 batch.fragments[batch.count] =
                     int_select(id >= 0, id * (1 << COVERAGE_BITS) | coverage, 0);
                 batch.blocks[batch.count] = (uint16_t)block;
-                if (++batch.count == BLOCK_VECTORS)
+                if (++batch.count == BATCH_VECTORS)
                     flush_batch(tile, draw, &batch);
             }
         }
@@ -177,7 +201,7 @@ INLINE void accept(Tile *tile, const Draw *draw, int block, ints fragments, int 
         return;
     }
     enqueue(&tile->blended, block, fragments);
-    if (tile->blended.batch.count == BLOCK_VECTORS)
+    if (tile->blended.batch.count == BATCH_VECTORS)
         flush_batch(tile, draw, &tile->blended.batch);
 }
 
@@ -217,6 +241,6 @@ INLINE void submit(Tile *tile, const Draw *draw, int block, ints fragments, cons
     real *queued = tile->unclipped_nearness[enqueue(&tile->unclipped, block, fragments)];
     for (int s = 0; s < samples; s++)
         queued[s] = select(wanted, nearness[s], queued[s]);
-    if (tile->unclipped.batch.count == BLOCK_VECTORS)
+    if (tile->unclipped.batch.count == BATCH_VECTORS)
         flush_unclipped(tile, draw);
 }

@@ -11,6 +11,7 @@ enum {
     BLOCK_COLUMNS = TILE_WIDTH / BLOCK_WIDTH,
     BLOCK_ROWS = TILE_HEIGHT / BLOCK_HEIGHT,
     BLOCKS = BLOCK_COLUMNS * BLOCK_ROWS,
+    BATCH_VECTORS = LANES > 8 ? 32 : BLOCK_VECTORS, /* wider ones fill L1 sooner */
     MAX_PENDING = 128,
     NO_ID = -1,
 };
@@ -24,8 +25,8 @@ enum {
 
 /* Fragments of one draw that will run through a program together. */
 typedef struct {
-    ints fragments[BLOCK_VECTORS];
-    uint16_t blocks[BLOCK_VECTORS];
+    ints fragments[BATCH_VECTORS];
+    uint16_t blocks[BATCH_VECTORS];
     int count;
 } Batch;
 
@@ -55,7 +56,7 @@ typedef struct {
     uint8_t color_state[BLOCKS];
 
     Queue unclipped; /* awaiting the clip program, and then the tests */
-    real unclipped_nearness[BLOCK_VECTORS][MAX_SAMPLES];
+    real unclipped_nearness[BATCH_VECTORS][MAX_SAMPLES];
     Queue blended; /* awaiting the colour program */
     Pending pending[MAX_PENDING];
     int pending_count;

@@ -21,8 +21,8 @@ typedef struct {
     uint64_t steady;
     uint32_t places;                         /* a bit for each that is read */
     real *registers;                         /* of the first varying */
-    real x[BLOCK_VECTORS], y[BLOCK_VECTORS]; /* from the tile's corner */
-    Weights weights[PLACES][BLOCK_VECTORS];
+    real x[BATCH_VECTORS], y[BATCH_VECTORS]; /* from the tile's corner */
+    Weights weights[PLACES][BATCH_VECTORS];
 } Interpolation;
 
 INLINE Weights normalized(real second, real third, real total, int place) {

@@ -96,40 +96,56 @@ INLINE void pow_lanes(real *out, const real *in, const void *data) {
     out[0] = real_pow(in[0], in[1]);
 }
 
-INLINE void whole_power_lanes(real *out, const real *in, const void *exponent) {
-    const uint32_t bits = *(const uint32_t *)exponent;
-    real square = in[0];
-    out[0] = bits & 1 ? square : real(1);
+typedef struct {
+    bool saturates;
+    uint32_t exponent;
+} WholePower;
+
+INLINE void whole_power_lanes(real *out, const real *in, const void *data) {
+    const WholePower *power = data;
+    real square = power->saturates ? saturate(in[0]) : in[0];
+    out[0] = power->exponent & 1 ? square : real(1);
     for (uint32_t bit = 2; bit <= 8; bit *= 2) {
         square *= square;
-        if (bits & bit)
+        if (power->exponent & bit)
             out[0] *= square;
     }
 }
 
 /* Exponents are mostly small whole numbers that all lanes share: multiplying is exact and quick. */
-static void run_pow(BLOCK_PARAMETERS) {
-    (void)banks;
+INLINE void raise_block(bool saturates, const Instruction *instruction, real *file, int count) {
     scalar exponent = LANE(file[instruction->in[1].offset], 0);
     bool small = instruction->in[1].step == 0 && exponent >= 0 && exponent <= 8;
-    uint32_t whole = small ? (uint32_t)exponent : 0;
-    if (small && (scalar)whole == exponent) {
+    const WholePower whole = {saturates, small ? (uint32_t)exponent : 0};
+    if (small && (scalar)whole.exponent == exponent) {
         for_each_vector(instruction, file, count, (Shape){1, 1, IS_GROUPED, 0}, whole_power_lanes,
                         &whole);
         return;
     }
     mask negative = mask_of(false);
-    for (int i = 0; i < count; i++)
+    for (ptrdiff_t i = 0; i < count && !saturates; i++)
         negative |= input_at(instruction, file, 0, i) < 0;
     if (any_lane(negative)) {
         for_each_vector(instruction, file, count, (Shape){1, 2, false, 0}, pow_lanes, NULL);
         return;
     }
     /* Two short chains of operations overlap better than one long one. */
-    real logarithms[BLOCK_VECTORS];
-    for (int i = 0; i < count; i++)
+    real logarithms[BLOCK_VECTORS], *out = file + instruction->out[0];
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const real base = input_at(instruction, file, 0, i);
         logarithms[i] =
-            log2_of_power(input_at(instruction, file, 0, i), input_at(instruction, file, 1, i));
-    for (int i = 0; i < count; i++)
-        file[instruction->out[0] + i] = exp2(logarithms[i]);
+            log2_of_power(saturates ? saturate(base) : base, input_at(instruction, file, 1, i));
+    }
+    for (ptrdiff_t i = 0; i < count; i++)
+        out[i] = exp2(logarithms[i]);
+}
+
+static void run_pow(BLOCK_PARAMETERS) {
+    (void)banks;
+    raise_block(false, instruction, file, count);
+}
+
+static void run_saturated_pow(BLOCK_PARAMETERS) {
+    (void)banks;
+    raise_block(true, instruction, file, count);
 }

@@ -60,7 +60,8 @@ INLINE void for_each_vector(const Instruction *instruction, real *file, int coun
     }
 }
 
-INLINE real input_at(const Instruction *instruction, const real *file, int input, int vector) {
+INLINE real input_at(const Instruction *instruction, const real *file, int input,
+                     ptrdiff_t vector) {
     return file[instruction->in[input].offset + (size_t)vector * instruction->in[input].step];
 }
 

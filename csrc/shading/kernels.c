@@ -55,11 +55,14 @@ static void (*const operations[OPCODE_COUNT])(BLOCK_PARAMETERS) = {
 #include "shading/term_table.h"
 };
 
-static void run(const Code *code, const Bank *banks, void *file, int vectors) {
+static void run(const Code *code, const Bank *banks, void *file, int vectors, Upcoming *upcoming) {
     const Instruction *instruction = code->instructions, *end = instruction + code->length;
-    for (; instruction < end; instruction++)
+    const size_t lines = DIVIDE_UP(upcoming->lines, GREATER(code->length, 1));
+    for (; instruction < end; instruction++) {
+        prefetch_lines(upcoming, lines);
         operations[instruction->opcode](instruction, file, instruction->is_steady ? GROUP : vectors,
                                         banks);
+    }
 }
 
 static void prepare(const Binding *binding, void *registers) {
@@ -72,7 +75,7 @@ static void prepare(const Binding *binding, void *registers) {
         const char *numbers = binding->banks[address % BANKS].numbers;
         *slot++ = REALS(read_element(numbers + address / BANKS * sizeof(double), ELEMENT_F64));
     }
-    run(&program->setup, binding->banks, file, 1);
+    run(&program->setup, binding->banks, file, 1, &(Upcoming){0});
     for (size_t i = 0; i < program->setup.output_count; i++)
         binding->uniforms[i] = LANE(file[program->setup.outputs[i].offset], 0);
 }
@@ -84,14 +87,19 @@ static void load_uniforms(const Binding *binding, void *registers) {
             file[i * GROUP + copy] = real(binding->uniforms[i]);
 }
 
-enum { BLOCK_SAMPLES = BLOCK_VECTORS * LANES };
+/* Less than a register holds, since the next block has to fit in L1 too. */
+enum { BLOCK_SAMPLES = BLOCK_VECTORS * 2 / 3 * LANES };
 
 static void run_streams(const Binding *binding, void *file, const Stream *inputs,
                         const Stream *output, size_t start, size_t count) {
     for (size_t end = start + count; start < end; start += BLOCK_SAMPLES) {
         size_t samples = LESSER(end - start, BLOCK_SAMPLES);
         load_inputs(binding->program, inputs, start, samples, file);
-        run(&binding->program->body, binding->banks, file, (int)DIVIDE_UP(samples, LANES));
+        Upcoming upcoming;
+        expect_streams(&upcoming, binding->program, inputs, output, start + samples,
+                       LESSER(end - start - samples, BLOCK_SAMPLES));
+        run(&binding->program->body, binding->banks, file, (int)DIVIDE_UP(samples, LANES),
+            &upcoming);
         if (output)
             store_outputs(&binding->program->body, output, start, samples, file);
     }

@@ -1,6 +1,7 @@
 /* The interpreter of one tier and precision. `file` has program_file_bytes(), 64-byte aligned. */
 #pragma once
 
+#include "shading/prefetch.h"
 #include "shading/program.h"
 #include "shading/stream.h"
 
@@ -14,7 +15,7 @@ typedef struct ShadingKernels {
     void (*load_uniforms)(const Binding *binding, void *file);
 
     /* Runs code on `vectors` vectors of inputs that the caller has put in the file. */
-    void (*run)(const Code *code, const Bank *banks, void *file, int vectors);
+    void (*run)(const Code *code, const Bank *banks, void *file, int vectors, Upcoming *upcoming);
 
     /* Runs it on `count` samples of `inputs`, block by block. With no `output`, there must be one
      * block at most, and its results stay in the file. */

@@ -17,7 +17,7 @@ enum {
     MAX_OUTPUTS = 4,
     MAX_INPUTS = 8,
     MAX_SLOTS = 1 << 20,
-    BLOCK_VECTORS = 32, /* a register's length: a few dozen of them stay in L1 */
+    BLOCK_VECTORS = 48, /* a register's length: with 32-byte vectors, about twenty stay in L1 */
     GROUP = 4,          /* vectors that an opcode takes at a time; a uniform has as many copies */
     /* After its vectors a register has room for a steady value. An odd pitch spreads registers over
      * the cache's sets. */

@@ -2,18 +2,11 @@
 #pragma once
 
 #include "shading/block.h"
+#include "shading/prefetch.h"
 #include "shading/stream.h"
 #include "simd/transpose.h"
 
 #define NATIVE_ELEMENT BY_PRECISION(ELEMENT_F32, ELEMENT_F64)
-
-/* Asks for a vector's records about two blocks ahead. That may lie past the end of the array, where
- * a pointer may not go, so the sum is of addresses. */
-INLINE void prefetch_records(const void *records) {
-    const uintptr_t ahead = (uintptr_t)records + sizeof(real) * 6 * BLOCK_VECTORS;
-    for (uintptr_t line = 0; line < 3 * sizeof(real); line += 64)
-        PREFETCH((const void *)(ahead + line)); // NOLINT(performance-no-int-to-ptr)
-}
 
 INLINE ints to_level(real fraction) {
     return to_ints(confine(fraction, 0, 1) * 255 + 0.5f);
@@ -32,7 +25,6 @@ INLINE size_t split_records(const scalar *from, int width, scalar *const to[4], 
     const size_t end = count / LANES * LANES;
     for (size_t done = 0; done < end; done += LANES, from += width * LANES) {
         real columns[4];
-        prefetch_records(from);
         load_records(from, width, columns);
         UNROLLED for (int k = 0; k < width; k++) if (to[k])
             memcpy(to[k] + done, &columns[k], sizeof(real));
@@ -47,8 +39,6 @@ INLINE size_t join_records(char *to, int width, Element element, const Operand *
     for (size_t i = 0; i < end / LANES; i++) {
         real columns[4];
         ints bytes = INTS(0);
-        prefetch_records(to +
-                         i * (element == ELEMENT_U8 ? sizeof bytes : (size_t)width * sizeof(real)));
         UNROLLED for (int k = 0; k < 4; k++) {
             columns[k] = file[operands[k].offset + i * operands[k].step];
             bytes |= to_level(columns[k]) * (1 << 8 * k);
@@ -156,4 +146,24 @@ static void store_outputs(const Code *code, const Stream *stream, size_t start, 
         store_component(stream, at + k * stream->component_stride,
                         file + out[k].offset + joined / LANES * out[k].step, out[k],
                         count - joined);
+}
+
+INLINE void expect_stream(Upcoming *upcoming, const Stream *stream, size_t start, size_t count) {
+    const ptrdiff_t stride = stream->inner.stride;
+    if (!count || stride <= 0 || stride > CACHE_LINE)
+        return;
+    const char *at = stream_run(stream, start, &count);
+    expect(upcoming, at, (count - 1) * (size_t)stride + 1);
+}
+
+/* Lists what a block reads and writes. `output` may be NULL. */
+INLINE void expect_streams(Upcoming *upcoming, const Program *program, const Stream *inputs,
+                           const Stream *output, size_t start, size_t count) {
+    upcoming->count = upcoming->lines = 0;
+    if (output)
+        expect_stream(upcoming, output, start, count);
+    const uint32_t *codes = program->inputs.words;
+    for (size_t i = program->inputs.count; i--;)
+        if (i == 0 || codes[i] / STREAM_WIDTH != codes[i - 1] / STREAM_WIDTH)
+            expect_stream(upcoming, &inputs[codes[i] / STREAM_WIDTH], start, count);
 }

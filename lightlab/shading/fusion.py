@@ -18,6 +18,7 @@ _PAIRS = {
     ("mul", 0, "mul"): "mul3", ("mul", 1, "mul"): "mul3",
     ("sub", 0, "mul"): "mul_sub", ("sub", 1, "mul"): "sub_mul",
     ("where", 0, "lt"): "where_lt", ("where", 0, "le"): "where_le",
+    ("pow", 0, "saturate"): "saturated_pow",
 }  # fmt: skip
 
 _Terms = tuple[list[tuple[int, int]], list[int]]  # products, and addends

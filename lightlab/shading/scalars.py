@@ -80,6 +80,8 @@ class Scalars:
             return self.emit("mul", self.emit("log2", *args), self.const(math.log(2)))
         if op == "atan":
             return self.emit("atan2", args[0], self.const(1))
+        if op in ("term_phong", "term_blinn_phong"):  # pow's own loop is the quicker
+            return self.emit("pow", self.emit("saturate", args[0]), args[1])
         if op == "step":
             return self.emit("le", *args)
         signed = self._without_negation(op, args)
