@@ -142,6 +142,7 @@ const Program *take_any_program(Input *input) {
     bytecode.uniforms = take_words(input, 3);
     bytecode.body = take_words(input, 63);
     bytecode.outputs = take_words(input, 7);
+    bytecode.head = take_below(input, 3);
     return verified(input, &bytecode);
 }
 
@@ -185,6 +186,8 @@ const Program *take_program(Input *input, Words inputs, size_t outputs) {
     slots = uniforms + (uint32_t)inputs.count;
     bytecode.body = take_code(input, &slots, uniforms);
     bytecode.outputs = take_outputs(input, outputs, slots);
+    const size_t longest = 2 + MAX_OUTPUTS + MAX_INPUTS;
+    bytecode.head = take_below(input, (uint32_t)DIVIDE_UP(bytecode.body.count, longest) + 1);
     return verified(input, &bytecode);
 }
 

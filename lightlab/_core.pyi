@@ -35,6 +35,7 @@ class Program:
         uniforms: bytes,
         body: bytes,
         outputs: bytes,
+        head: int = 0,
         /,
     ) -> Program: ...
     def __len__(self) -> int: ...

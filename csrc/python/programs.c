@@ -20,8 +20,9 @@ static Words words_from(PyObject *bytes) {
 static PyObject *program_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
     (void)keywords;
     PyObject *constants, *loads, *inputs, *setup, *uniforms, *body, *outputs;
-    if (!PyArg_ParseTuple(args, "SSSSSSS", &constants, &loads, &inputs, &setup, &uniforms, &body,
-                          &outputs))
+    Py_ssize_t head = 0;
+    if (!PyArg_ParseTuple(args, "SSSSSSS|n", &constants, &loads, &inputs, &setup, &uniforms, &body,
+                          &outputs, &head))
         return NULL;
     Bytecode bytecode = {
         .constants = (const double *)PyBytes_AsString(constants),
@@ -32,6 +33,7 @@ static PyObject *program_new(PyTypeObject *type, PyObject *args, PyObject *keywo
         .uniforms = words_from(uniforms),
         .body = words_from(body),
         .outputs = words_from(outputs),
+        .head = (size_t)head,
     };
     ProgramObject *self = (ProgramObject *)PyType_GenericAlloc(type, 0);
     if (!self)

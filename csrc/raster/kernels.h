@@ -38,8 +38,10 @@ typedef struct Recording {
     _Alignas(MAX_VECTOR_BYTES) struct Recording *next;
     uint32_t draw, count;
     bool is_ending;
-    void *inputs; /* valid while the epoch is the current one */
-    uint64_t inputs_epoch;
+    /* What the program's head left. It is valid while the epoch is the current one. */
+    void *inputs;
+    size_t input_bytes;
+    uint64_t steady_inputs, inputs_epoch;
 } Recording;
 
 typedef struct {
@@ -66,7 +68,7 @@ typedef struct {
 
     Visibility *visibility;
     bool replays;           /* its fragments are shaded again */
-    bool keeps_inputs;      /* and they interpolate as they did last time */
+    bool keeps_inputs;      /* and interpolate, and look up textures, as last time */
     atomic_bool records;    /* it is being filled */
     size_t recording_limit; /* bytes for each worker */
 } Frame;

@@ -1,8 +1,8 @@
-/* Keeps a tile's batches, and their interpolated inputs, for frames in which only the light
- * changes. */
+/* Keeps a tile's batches, and what they interpolated and looked up, for frames in which only the
+ * light changes. */
 #pragma once
 
-#include "raster/interpolate.h"
+#include "raster/tile.h"
 
 /* A frame too deep in blended layers is not worth its memory. */
 static void record(Tile *tile, const Draw *draw, const Batch *batch) {
@@ -25,46 +25,51 @@ static void record(Tile *tile, const Draw *draw, const Batch *batch) {
     tile->recording_end = &recording->next;
 }
 
-INLINE void copy_inputs(real *to, size_t to_pitch, const real *from, size_t from_pitch,
-                        size_t inputs, size_t count) {
-    for (size_t input = 0; input < inputs; input++)
-        memcpy(to + input * to_pitch, from + input * from_pitch, count * sizeof(real));
+INLINE bool has_inputs(const Frame *frame, const Recording *recording) {
+    return frame->keeps_inputs && recording->inputs_epoch == frame->visibility->inputs.epoch;
+}
+
+INLINE size_t bytes_of(Operand operand, const Recording *recording) {
+    return (operand.step ? recording->count : GROUP) * sizeof(real);
+}
+
+/* Copies what the code's head has left in the registers, if there is room for it. */
+static void keep_inputs(Tile *tile, const Code *code, uint64_t steady, const real *file) {
+    Recording *recording = tile->replayed;
+    KeptInputs *kept = &tile->frame->visibility->inputs;
+    size_t bytes = 0;
+    for (size_t i = 0; i < code->carried_count; i++)
+        bytes += bytes_of(code->carried[i], recording);
+    if (atomic_fetch_add(&kept->bytes, bytes) + bytes > tile->frame->recording_limit)
+        return;
+    char *to = arena_take(&kept->worker_memory[tile->worker], bytes);
+    if (!to)
+        return;
+    recording->inputs = to;
+    recording->input_bytes = bytes;
+    recording->steady_inputs = steady;
+    recording->inputs_epoch = kept->epoch;
+    for (const Operand *in = code->carried; in < code->carried + code->carried_count; in++) {
+        memcpy(to, file + in->offset, bytes_of(*in, recording));
+        to += bytes_of(*in, recording);
+    }
+}
+
+INLINE void restore_inputs(const Recording *recording, const Code *code, real *file) {
+    const char *from = recording->inputs;
+    for (const Operand *in = code->carried; in < code->carried + code->carried_count; in++) {
+        memcpy(file + in->offset, from, bytes_of(*in, recording));
+        from += bytes_of(*in, recording);
+    }
 }
 
 /* What the next batch of a replay will read. */
-INLINE void expect_kept_inputs(Upcoming *upcoming, const Tile *tile) {
+INLINE void expect_next_recording(Upcoming *upcoming, const Tile *tile) {
     const Recording *next = tile->frame->replays ? tile->replayed->next : NULL;
     if (!next)
         return;
-    if (tile->frame->keeps_inputs && next->inputs_epoch == tile->frame->visibility->inputs.epoch) {
-        const Program *program = tile->frame->draws[next->draw].stages[COLOR].program;
-        expect(upcoming, next->inputs, program->inputs.count * next->count * sizeof(real));
-    }
+    if (has_inputs(tile->frame, next))
+        expect(upcoming, next->inputs, next->input_bytes);
     expect(upcoming, next + 1, next->count * (sizeof(ints) + sizeof(uint16_t)));
     PREFETCH(next->next);
-}
-
-/* As `interpolate`. While a batch is replayed, inputs that took gathering are kept for next time.
- */
-INLINE uint64_t fill_inputs(Tile *tile, const Draw *draw, const Program *program,
-                            const ints *fragments, const uint16_t *blocks, int count, real *file) {
-    Recording *recording = tile->frame->keeps_inputs ? tile->replayed : NULL;
-    KeptInputs *kept = recording ? &tile->frame->visibility->inputs : NULL;
-    real *registers = file + program_input_offset(program, 0);
-    const size_t inputs = program->inputs.count, vectors = (size_t)count;
-    if (recording && recording->inputs_epoch == kept->epoch) {
-        copy_inputs(registers, REGISTER_PITCH, recording->inputs, vectors, inputs, vectors);
-        return 0;
-    }
-    const Interpolated done = interpolate(tile, draw, program, fragments, blocks, count, file);
-    const size_t bytes = inputs * vectors * sizeof(real);
-    if (recording && done.has_gathered &&
-        atomic_fetch_add(&kept->bytes, bytes) < tile->frame->recording_limit) {
-        recording->inputs = arena_take(&kept->worker_memory[tile->worker], bytes);
-        if (recording->inputs) {
-            copy_inputs(recording->inputs, vectors, registers, REGISTER_PITCH, inputs, vectors);
-            recording->inputs_epoch = kept->epoch;
-        }
-    }
-    return done.steady;
 }

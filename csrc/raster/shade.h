@@ -6,6 +6,7 @@
 #pragma once
 
 #include "raster/depth_stencil.h"
+#include "raster/interpolate.h"
 #include "raster/recording.h"
 #include "raster/resolve.h"
 
@@ -24,25 +25,46 @@ typedef struct {
     int count;
 } Shaded;
 
+/* Runs instructions `first` to `end` on a batch. */
+INLINE void run_part(Tile *tile, const Code *code, size_t first, size_t end, int count,
+                     Upcoming *upcoming) {
+    const Frame *frame = tile->frame;
+    const Code part = {.instructions = code->instructions + first, .length = end - first};
+    if (part.length < LONG_PROGRAM || !job_stopped(frame->job, tile->worker))
+        frame->interpreter->run(&part, tile->loaded->banks, frame->workers[tile->worker].file,
+                                count, upcoming);
+}
+
 static Shaded run_stage(Tile *tile, const Draw *draw, int stage, const ints *fragments,
                         const uint16_t *blocks, int count) {
-    const ShadingKernels *interpreter = tile->frame->interpreter;
+    const Frame *frame = tile->frame;
     const Binding *binding = &draw->stages[stage];
-    Worker *worker = &tile->frame->workers[tile->worker];
+    Worker *worker = &frame->workers[tile->worker];
     real *file = worker->file;
     if (tile->loaded != binding)
-        interpreter->load_uniforms(binding, file);
+        frame->interpreter->load_uniforms(binding, file);
     tile->loaded = binding;
-    uint64_t steady = fill_inputs(tile, draw, binding->program, fragments, blocks, count, file);
-    const Code *code =
-        steady_code(&worker->steady, worker->steady_memory, binding->program, steady);
+
     Upcoming upcoming;
-    upcoming.count = upcoming.lines = 0;
-    expect_kept_inputs(&upcoming, tile);
+    expect_nothing(&upcoming);
+    const bool is_kept = has_inputs(frame, tile->replayed);
+    const Interpolated inputs =
+        is_kept ? (Interpolated){tile->replayed->steady_inputs, false}
+                : interpolate(tile, draw, binding->program, fragments, blocks, count, file);
+    const Code *code =
+        steady_code(&worker->steady, worker->steady_memory, binding->program, inputs.steady);
+    /* One large triangle's inputs are quicker to interpolate than to fetch. */
+    const bool keeps = !is_kept && frame->keeps_inputs && (inputs.has_gathered || code->head);
+    if (is_kept)
+        restore_inputs(tile->replayed, code, file);
+    if (keeps) {
+        run_part(tile, code, 0, code->head, count, &upcoming);
+        keep_inputs(tile, code, inputs.steady, file);
+    }
+    expect_next_recording(&upcoming, tile);
     if (tile->is_ending)
         expect_blocks(&upcoming, tile, blocks, count);
-    if (code->length < LONG_PROGRAM || !job_stopped(tile->frame->job, tile->worker))
-        interpreter->run(code, binding->banks, file, count, &upcoming);
+    run_part(tile, code, is_kept || keeps ? code->head : 0, code->length, count, &upcoming);
 
     Shaded shaded = {.fragments = fragments, .blocks = blocks, .count = count};
     for (size_t k = 0; k < code->output_count; k++) {

@@ -45,14 +45,23 @@ static void append_fragments(Key *key, const Frame *frame) {
     }
 }
 
+static void append_head(Key *key, const Binding *binding) {
+    append_address(key, binding->program);
+    for (size_t i = 0; binding->program && i < binding->program->body.head; i++) {
+        const Instruction *instruction = &binding->program->body.instructions[i];
+        const OpcodeInfo *info = &opcodes[instruction->opcode];
+        for (const Operand *in = instruction->in; in < instruction->in + info->inputs; in++)
+            if (!in->step)
+                append(key, &binding->uniforms[in->offset / GROUP], sizeof(double));
+        if (info->table != TABLE_NONE)
+            append_address(key, table_at(binding->banks, instruction->table));
+    }
+}
+
 static void append_inputs(Key *key, const Frame *frame) {
     for (const Draw *draw = frame->draws; draw < frame->draws + frame->draw_count; draw++) {
-        const Program *color = draw->stages[COLOR].program;
         append_stage(key, &draw->stages[VARYINGS]);
-        if (color) {
-            append(key, &color->inputs.count, sizeof color->inputs.count);
-            append(key, color->inputs.words, color->inputs.count * sizeof(uint32_t));
-        }
+        append_head(key, &draw->stages[COLOR]);
     }
 }
 

@@ -16,6 +16,11 @@ typedef struct {
     size_t count, lines;
 } Upcoming;
 
+/* Quicker than zeroing the ranges too. */
+INLINE void expect_nothing(Upcoming *upcoming) {
+    upcoming->count = upcoming->lines = 0;
+}
+
 /* It is only a hint, so ranges beyond the last place are dropped. */
 INLINE void expect(Upcoming *upcoming, const void *start, size_t bytes) {
     if (upcoming->count == MOST_RANGES)

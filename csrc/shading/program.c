@@ -85,6 +85,36 @@ static const char *decode(Program *program, Code *code, Words words, Words outpu
     return decode_reads(code->outputs, outputs, &slots);
 }
 
+/* Lists the registers that are read after the head before they are written. */
+static const char *find_carried(Program *program, size_t head) {
+    Code *code = &program->body;
+    if (head > code->length)
+        return "the head is longer than the body";
+    const size_t first = program_input_offset(program, 0),
+                 registers = (code->vectors - first) / REGISTER_PITCH;
+    code->head = head;
+    code->carried = keep(program, NULL, registers * sizeof(Operand));
+    bool *is_settled = keep(program, NULL, registers);
+    if (!code->carried || !is_settled)
+        return program_out_of_memory;
+    memset(is_settled, 0, registers);
+    for (size_t i = head; i <= code->length; i++) {
+        const Instruction *instruction = i < code->length ? &code->instructions[i] : NULL;
+        const Operand *reads = instruction ? instruction->in : code->outputs;
+        const size_t count =
+            instruction ? (size_t)opcodes[instruction->opcode].inputs : code->output_count;
+        for (const Operand *read = reads; read < reads + count; read++) {
+            if (!read->step || is_settled[(read->offset - first) / REGISTER_PITCH])
+                continue;
+            is_settled[(read->offset - first) / REGISTER_PITCH] = true;
+            code->carried[code->carried_count++] = *read;
+        }
+        for (int k = 0; instruction && k < opcodes[instruction->opcode].outputs; k++)
+            is_settled[(instruction->out[k] - first) / REGISTER_PITCH] = true;
+    }
+    return NULL;
+}
+
 /* Counts the instructions that read a table, and lists them if `found` is not NULL. */
 static size_t find_lookups(const Program *program, const Instruction **found) {
     size_t count = 0;
@@ -117,6 +147,8 @@ const char *program_verify(Program *program, const Bytecode *bytecode) {
     if (!problem)
         problem = decode(program, &program->body, bytecode->body, bytecode->outputs,
                          (Slots){uniforms + inputs.count, uniforms, true});
+    if (!problem)
+        problem = find_carried(program, bytecode->head);
     if (problem)
         return problem;
 

@@ -6,6 +6,9 @@
  * Code is 32-bit words: opcode, table address, output slots, input slots. An address is
  * bank + BANKS * index. Setup's first slots hold the constants and then the loads; the body's hold
  * the uniforms and then the inputs. An instruction may write a slot that it also reads.
+ *
+ * The body's first `head` instructions look up a surface's textures. What they leave in the
+ * registers outlasts a change of light, so a caller may keep it and run only the rest.
  */
 #pragma once
 
@@ -64,6 +67,9 @@ typedef struct {
     Operand *outputs;
     size_t length, output_count;
     size_t vectors; /* the size of its register file */
+    size_t head;
+    Operand *carried; /* the registers that the rest takes over from the head and the inputs */
+    size_t carried_count;
 } Code;
 
 typedef struct {
@@ -75,6 +81,7 @@ typedef struct {
     const double *constants;
     size_t constant_count;
     Words loads, inputs, setup, uniforms, body, outputs;
+    size_t head;
 } Bytecode;
 
 typedef struct {

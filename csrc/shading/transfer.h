@@ -159,7 +159,7 @@ INLINE void expect_stream(Upcoming *upcoming, const Stream *stream, size_t start
 /* Lists what a block reads and writes. `output` may be NULL. */
 INLINE void expect_streams(Upcoming *upcoming, const Program *program, const Stream *inputs,
                            const Stream *output, size_t start, size_t count) {
-    upcoming->count = upcoming->lines = 0;
+    expect_nothing(upcoming);
     if (output)
         expect_stream(upcoming, output, start, count);
     const uint32_t *codes = program->inputs.words;

@@ -16,10 +16,10 @@ from lightlab.shading.functions import dot, vec
 from lightlab.shading.graph import Value, lift, symbol, walk
 from lightlab.shading.inputs import S, bind
 from lightlab.shading.model import Model
-from lightlab.shading.program import NO_BANK, Bank
+from lightlab.shading.program import FRAME, NO_BANK, Bank
 from lightlab.shading.response import meanings
 from lightlab.shading.spherical import direction
-from lightlab.shading.trace import FRAME, Trace, pack, uniform
+from lightlab.shading.trace import Trace, pack, uniform
 
 # The integral runs over half vectors, around which every highlight lies. A cell's x is the half
 # vector's tilt, scaled so that the light sets at 1 and has covered the sphere at 2; its y is the

@@ -21,8 +21,9 @@ from lightlab.scene.scene import Object, Scene
 from lightlab.shading.ambient import Ambient
 from lightlab.shading.graph import Value, symbol, walk
 from lightlab.shading.model import Model
+from lightlab.shading.program import FRAME
 from lightlab.shading.texture import Texture
-from lightlab.shading.trace import FRAME, Trace
+from lightlab.shading.trace import Trace
 
 _PLAIN = type(None), type(...), bool, int, float, complex, str, bytes, np.generic, np.dtype
 _NAMED = type, types.BuiltinFunctionType, np.ufunc

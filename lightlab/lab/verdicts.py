@@ -21,10 +21,10 @@ from lightlab.shading.functions import normalize
 from lightlab.shading.graph import Value, lift, symbol
 from lightlab.shading.inputs import LIGHT, bind
 from lightlab.shading.model import Model
-from lightlab.shading.program import NO_BANK
+from lightlab.shading.program import FRAME, NO_BANK
 from lightlab.shading.response import meanings
 from lightlab.shading.spherical import direction
-from lightlab.shading.trace import FRAME, pack, uniform
+from lightlab.shading.trace import pack, uniform
 
 _VIEW_ANGLES = np.array([0, 15, 30, 45, 55, 65, 72, 78, 82, 85, 87.5, 89])
 _VIEW_AZIMUTHS = np.array([0, 45, 90, 135])

@@ -16,9 +16,9 @@ from lightlab.rendering.passes import Compiled, Pass
 from lightlab.shading.arrays import evaluate
 from lightlab.shading.functions import normalize, vec
 from lightlab.shading.graph import Value, lift, symbol
-from lightlab.shading.program import NO_BANKS
+from lightlab.shading.program import FRAME, MODEL, NO_BANKS
 from lightlab.shading.stages import FRONT, varying
-from lightlab.shading.trace import FRAME, MODEL, Trace, pack, uniform
+from lightlab.shading.trace import Trace, pack, uniform
 
 _MESH_NORMAL = varying(normalize(space.turn(space.NORMALS_TO_WORLD, space.NORMAL)))
 _FACING_NORMAL = normalize(np.where(FRONT, _MESH_NORMAL, -_MESH_NORMAL))

@@ -11,8 +11,8 @@ from lightlab.base import arguments
 from lightlab.shading.arrays import evaluate
 from lightlab.shading.functions import lerp, vec
 from lightlab.shading.graph import Value, symbol, unary
-from lightlab.shading.program import NO_BANKS
-from lightlab.shading.trace import FRAME, pack, uniform
+from lightlab.shading.program import FRAME, NO_BANKS
+from lightlab.shading.trace import pack, uniform
 
 _TO_ACES = np.array([
     [0.59719, 0.35458, 0.04823], [0.07600, 0.90834, 0.01566], [0.02840, 0.13383, 0.83777],

@@ -12,7 +12,8 @@ from lightlab.base.arguments import Vector3
 from lightlab.rendering.space import Rows
 from lightlab.scene.scene import Scene
 from lightlab.shading.functions import vec
-from lightlab.shading.trace import FRAME, uniform
+from lightlab.shading.program import FRAME
+from lightlab.shading.trace import uniform
 
 LENS_NUMBERS = 18
 NEAR_SHARE = 1e-7  # of the distance to the target; reversed depth loses nothing by it

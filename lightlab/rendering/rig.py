@@ -19,8 +19,9 @@ from lightlab.scene.lights import DirectionalLight, LightSource, LocalLight, Spo
 from lightlab.shading.ambient import Ambient, ConstantAmbient
 from lightlab.shading.functions import dot, normalize, smoothstep, vec
 from lightlab.shading.graph import Value, binary, lift, node, rewrite, symbol
+from lightlab.shading.program import FRAME
 from lightlab.shading.stages import PIXEL
-from lightlab.shading.trace import FRAME, Trace, uniform
+from lightlab.shading.trace import Trace, uniform
 
 # The bank holds a lens, the camera, the lights, their shadows, and then the ambient light.
 CAMERA_NUMBERS, LIGHT_NUMBERS = 19, 12

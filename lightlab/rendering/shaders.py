@@ -11,8 +11,8 @@ from lightlab.scene.material import Inputs, Material, Shader
 from lightlab.shading.cache import Cache
 from lightlab.shading.graph import Value
 from lightlab.shading.model import Model, Traced
-from lightlab.shading.program import NO_BANK, Bank
-from lightlab.shading.trace import MATERIAL, Trace, pack
+from lightlab.shading.program import MATERIAL, NO_BANK, Bank
+from lightlab.shading.trace import Trace, pack
 
 
 class Passes:

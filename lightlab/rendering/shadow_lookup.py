@@ -6,8 +6,9 @@ from lightlab.rendering import space
 from lightlab.rendering.lens import LENS_NUMBERS, TracedLens
 from lightlab.shading.functions import dot, length, vec
 from lightlab.shading.graph import Value, lift, node
+from lightlab.shading.program import FRAME
 from lightlab.shading.stages import cube_face
-from lightlab.shading.trace import FRAME, uniform
+from lightlab.shading.trace import uniform
 
 SHADOW_NUMBERS = LENS_NUMBERS + 2  # a lens, and the map's width and height
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from lightlab.shading.functions import cross, dot, vec
 from lightlab.shading.graph import Value, lift, symbol
-from lightlab.shading.trace import OBJECT, uniform
+from lightlab.shading.program import OBJECT
+from lightlab.shading.trace import uniform
 
 POSITION = symbol("mesh.position", 3)
 NORMAL = symbol("mesh.normal", 3)

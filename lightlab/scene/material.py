@@ -15,8 +15,9 @@ from lightlab.shading.graph import Value, lift, symbol, widen
 from lightlab.shading.inputs import S
 from lightlab.shading.model import Model
 from lightlab.shading.parameters import Parameter, is_function
+from lightlab.shading.program import MATERIAL
 from lightlab.shading.texture import Texture
-from lightlab.shading.trace import MATERIAL, Trace
+from lightlab.shading.trace import Trace
 
 LIT = symbol("material.lit", 3)  # the colour that `final` is given
 

@@ -10,8 +10,9 @@ from lightlab.base.arguments import numeric
 from lightlab.shading.arrays import evaluate
 from lightlab.shading.functions import is_traced
 from lightlab.shading.graph import Value, lift, symbol, widen
+from lightlab.shading.program import MODEL
 from lightlab.shading.state import state
-from lightlab.shading.trace import MODEL, Trace
+from lightlab.shading.trace import Trace
 
 
 def precision(*given: Any) -> type[np.floating[Any]]:

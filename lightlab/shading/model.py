@@ -20,7 +20,8 @@ from lightlab.shading.graph import Value, widen
 from lightlab.shading.inputs import AMBIENT, LIGHT, AmbientLight, Light, S, Surface
 from lightlab.shading.parameters import Parameter
 from lightlab.shading.parts import Function, Part, diffuse_ambient, read_part
-from lightlab.shading.trace import MODEL, Trace, active
+from lightlab.shading.program import MODEL
+from lightlab.shading.trace import Trace, active
 
 
 class Traced(NamedTuple):

@@ -9,9 +9,13 @@ from lightlab.shading.graph import Value
 from lightlab.shading.scalars import Scalar, Scalars
 from lightlab.shading.stages import resolve_derivatives
 
+# A program reads uniforms and tables from four banks, each with its own lifetime.
+FRAME, OBJECT, MATERIAL, MODEL = range(4)
 Bank = tuple[bytes, tuple[_core.Table, ...]]
 NO_BANK: Bank = (b"", ())
 NO_BANKS = (NO_BANK,) * 4
+
+_MOST_KEPT_LOOKUPS = 6  # their results all stay in registers until the rest has read them
 
 
 def compile_program(
@@ -36,6 +40,8 @@ def compile_program(
     loads = [index for index in live if nodes[index].op == "uniform"]
     once = [index for index in live if nodes[index].args and not varies[index]]
     each = [index for index in live if nodes[index].args and varies[index]]
+    head = _surface_lookups(nodes, live, varies) if has_pixels else set()
+    each.sort(key=lambda index: index not in head)
     read = [arg for index in each for arg in nodes[index].args] + scalars.outputs
     uniforms = list(dict.fromkeys(index for index in read if not varies[index]))
 
@@ -47,7 +53,24 @@ def compile_program(
         _words([codes[index] for index in inputs]),
         *setup,
         *body,
+        sum(index in head and nodes[index].op != "result" for index in each),
     )
+
+
+def _surface_lookups(
+    nodes: Sequence[Scalar], live: Sequence[int], varies: Sequence[bool]
+) -> set[int]:
+    """The texture lookups that no light, camera or clock affects, and all that leads to them."""
+    if not any(nodes[index].op == "sample" for index in live):
+        return set()
+    fleeting: set[int] = set()
+    for index in live:
+        op, args, attr = nodes[index]
+        reads_bank = op != "input" and isinstance(attr, tuple)
+        if (reads_bank and attr[0] == FRAME) or not fleeting.isdisjoint(args):
+            fleeting.add(index)
+    lookups = [i for i in live if nodes[i].op == "sample" and varies[i] and i not in fleeting]
+    return set(fusion.live(nodes, lookups)) if len(lookups) <= _MOST_KEPT_LOOKUPS else set()
 
 
 def _address(bank: int, index: int) -> int:

@@ -14,8 +14,8 @@ from lightlab.shading.cache import Cache
 from lightlab.shading.functions import cross, dot, normalize, vec
 from lightlab.shading.graph import Value, lift, widen
 from lightlab.shading.inputs import bind
-from lightlab.shading.program import NO_BANK
-from lightlab.shading.trace import FRAME, Trace
+from lightlab.shading.program import FRAME, NO_BANK
+from lightlab.shading.trace import Trace
 
 _bound = Cache[tuple[Value, ...]](256)
 

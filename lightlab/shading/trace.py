@@ -12,9 +12,6 @@ from lightlab.shading.graph import Value, node
 from lightlab.shading.program import NO_BANKS, Bank
 from lightlab.shading.state import state
 
-# A program reads uniforms and tables from four banks, each with its own lifetime.
-FRAME, OBJECT, MATERIAL, MODEL = range(4)
-
 
 def uniform(bank: int, offset: int, width: int = 1) -> Value:
     """The `width` numbers from `offset` on in a bank."""

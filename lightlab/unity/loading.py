@@ -8,7 +8,8 @@ from typing import Any
 from lightlab.base.arguments import describe
 from lightlab.base.saving import PathLike
 from lightlab.rendering import rig
-from lightlab.shading.trace import MATERIAL, Trace
+from lightlab.shading.program import MATERIAL
+from lightlab.shading.trace import Trace
 from lightlab.unity import source
 from lightlab.unity.forward.plan import Plan
 from lightlab.unity.importers import default_textures

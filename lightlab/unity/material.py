@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from lightlab.base import arguments
 from lightlab.scene.tessellation import Tessellation
-from lightlab.shading.trace import MATERIAL, Trace
+from lightlab.shading.program import MATERIAL
+from lightlab.shading.trace import Trace
 from lightlab.unity.forward.inputs import Inputs
 from lightlab.unity.forward.plan import Plan
 from lightlab.unity.forward.running import Runner

@@ -10,7 +10,8 @@ from lightlab.rendering.passes import CustomShader, Pass
 from lightlab.rendering.rig import Rig
 from lightlab.shading.model import Model
 from lightlab.shading.parameters import Parameter
-from lightlab.shading.trace import MATERIAL, uniform
+from lightlab.shading.program import MATERIAL
+from lightlab.shading.trace import uniform
 from lightlab.unity.forward.passes import ForwardPasses
 from lightlab.unity.forward.state import queue_number
 from lightlab.unity.material import UnityMaterial

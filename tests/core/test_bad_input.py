@@ -126,6 +126,12 @@ def test_unsafe_bytecode_is_refused(body, outputs):
         _core.Program(b"", b"", words(0), b"", b"", body, outputs)
 
 
+@pytest.mark.parametrize("head", [2, -1])
+def test_a_head_must_lie_within_the_body(head):
+    with pytest.raises(ValueError, match="head"):
+        _core.Program(b"", b"", words(0), b"", b"", words(NEGATE, 0, 1, 0), words(1), head)
+
+
 @pytest.mark.parametrize("tables", [(), (_core.depth_table(np.zeros((4, 4), np.float32)),)])
 def test_a_program_needs_tables_of_its_kind(tables):
     program = _core.Program(b"", b"", words(0), b"", b"", words(RAMP, 0, 1, 2, 3, 0), words(1))

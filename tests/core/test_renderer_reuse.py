@@ -154,3 +154,38 @@ def test_each_frame_sees_the_present_value_of_a_closure():
     for level in (0.25, 0.5):
         assert renderer.render(scene).color[1, 1, 0] == level
         assert ll.render(scene, (3, 3)).color[1, 1, 0] == level
+
+
+@pytest.mark.parametrize("seed", quick_then_slow(range(8), 2))
+def test_kept_lookups_follow_whatever_they_read(seed):
+    random = np.random.default_rng(seed)
+    maps = [ll.Texture(random.random((8, 8, 3))) for _ in range(2)]
+    floor = ll.meshes.plane(size=6)
+
+    @ll.model
+    def painted(s, light, *, tiles=1.0, tint=1.0):
+        detail = maps[0](s.uv * tiles).rgb * maps[1](s.normal.xy).rgb
+        moving = maps[1](s.uv + s.time).rgb + maps[0](ll.vec(light.n_dot_l, s.n_dot_v)).rgb
+        return s.albedo * (detail * tint + moving)
+
+    def scene(direction, time, albedo, **parameters):
+        material = ll.Material(painted(**parameters), albedo=albedo)
+        objects = [placed(BALL, material), ll.Object(floor, material)]
+        return ll.Scene(objects, lights=ll.DirectionalLight(direction), time=time)
+
+    def fresh():
+        numbers = dict(zip(("time", "tiles", "tint"), random.random(3), strict=True))
+        albedo = ll.Texture(random.random((4, 4, 3)))
+        return numbers | {"direction": random.random(3), "albedo": albedo}
+
+    now, renderer = fresh(), ll.Renderer(SIZE, samples=(1, 4)[seed % 2])
+    shown = scene(**now)
+    for name in [*now, *now, "maps"]:
+        if name == "maps":
+            maps.reverse()
+        else:
+            now[name] = fresh()[name]
+            shown = scene(**now)
+        expected = ll.render(shown, SIZE, samples=renderer.samples).color
+        for turn in range(3):  # the second keeps, and the third reads what was kept
+            assert_array_equal(renderer.render(shown).color, expected, f"{name}, turn {turn}")

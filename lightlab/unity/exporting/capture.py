@@ -13,10 +13,11 @@ from lightlab.shading.graph import Value, lift, node, rewrite, symbol, walk, wit
 from lightlab.shading.inputs import AMBIENT, DERIVED, LIGHT, S
 from lightlab.shading.model import Model
 from lightlab.shading.parameters import Parameter
+from lightlab.shading.program import MODEL, OBJECT
 from lightlab.shading.ramp import Ramp
 from lightlab.shading.sh9 import polynomials
 from lightlab.shading.texture import CubeMap, Texture
-from lightlab.shading.trace import MODEL, OBJECT, Trace
+from lightlab.shading.trace import Trace
 from lightlab.unity.exporting.graphs import OBJECT_ROWS, Graphs, Knob, Picture
 from lightlab.unity.exporting.variables import Variables
 

@@ -7,11 +7,11 @@ from lightlab.shading import arrays
 from lightlab.shading.ambient import Ambient
 from lightlab.shading.functions import normalize
 from lightlab.shading.graph import Value, with_args
-from lightlab.shading.program import NO_BANKS
+from lightlab.shading.program import FRAME, NO_BANKS
 from lightlab.shading.ramp import Ramp
 from lightlab.shading.stages import LOOKUPS
 from lightlab.shading.texture import CubeMap, Texture
-from lightlab.shading.trace import FRAME, Trace, active
+from lightlab.shading.trace import Trace, active
 from lightlab.unity.forward import samplers
 from lightlab.unity.forward.samplers import Parts
 from lightlab.unity.forward.variables import roughness_of
