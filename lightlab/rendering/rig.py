@@ -9,6 +9,8 @@ from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from lightlab import _core
 from lightlab.base import vectors
 from lightlab.base.color import Color, rgb
@@ -20,6 +22,7 @@ from lightlab.shading.ambient import Ambient, ConstantAmbient
 from lightlab.shading.functions import dot, normalize, smoothstep, vec
 from lightlab.shading.graph import Value, binary, lift, node, rewrite, symbol
 from lightlab.shading.program import FRAME
+from lightlab.shading.sh9 import SH9
 from lightlab.shading.stages import PIXEL
 from lightlab.shading.trace import Trace, uniform
 
@@ -87,6 +90,8 @@ def surroundings(
     """The ambient light, traced to follow that many lights and shadow maps in the bank."""
     if backdrop is None and not isinstance(ambient, Ambient):
         return _plain(ambient, gamma, lights, shadows)
+    if backdrop is None and type(ambient) is SH9:
+        return _harmonic(gamma, lights, shadows)._replace(tables=ambient._tables)
     source = ambient if isinstance(ambient, Ambient) else _constant_ambient(ambient)
     by_backdrop = _traced.get(source)
     if by_backdrop is None:
@@ -102,6 +107,12 @@ def surroundings(
 @functools.lru_cache(maxsize=8)
 def _plain(color: Color, gamma: bool, lights: int, shadows: int) -> Surroundings:
     return _trace(ConstantAmbient(color), None, gamma, lights, shadows)
+
+
+@functools.lru_cache(maxsize=8)
+def _harmonic(gamma: bool, lights: int, shadows: int) -> Surroundings:
+    """Every SH9 has the same graphs, so a sweep through many traces only this one."""
+    return _trace(SH9(np.zeros((9, 3))), None, gamma, lights, shadows)
 
 
 def _trace(

@@ -65,6 +65,7 @@ class Shaders:
         self._models: dict[int, tuple[Traced, Bank]] = {}
         self._by_signature: dict[Hashable, Traced] = {}
         self._materials: dict[int, _TracedMaterial] = {}
+        self._kinds: dict[Hashable, tuple[Passes, Bank]] = {}
         self._found: dict[Hashable, Passes] = {}
 
     def rig(self, variant: Variant, brightest: int | None = None) -> Rig:
@@ -86,20 +87,30 @@ class Shaders:
         return bound
 
     def _material(self, material: Material, variant: Variant) -> Bound:
-        inputs, material_key, material_bank = self._traced(material)
+        traced = self._traced(material)
+        kind = traced.key, variant, id(material.model)  # thousands of objects may be of one
+        found = self._kinds.get(kind)
+        if found is None:
+            found = self._kinds[kind] = self._material_passes(material, traced, variant)
+        return Bound(found[0], traced.bank, found[1])
+
+    def _material_passes(
+        self, material: Material, traced: _TracedMaterial, variant: Variant
+    ) -> tuple[Passes, Bank]:
+        """The passes, and the model's bank."""
         model, model_bank = self._model(material.model) if material.model else (None, NO_BANK)
-        key = material_key, variant, model and (model.direct.serial, model.indirect.serial)
+        key = traced.key, variant, model and (model.direct.serial, model.indirect.serial)
         passes = self._found.get(key) or _passes.get((self._layout, key))
         if passes is None:
             rig = self.rig(variant)
-            lowered = MaterialPasses(material, inputs, model, rig)
+            lowered = MaterialPasses(material, traced.inputs, model, rig)
             casters = lowered.casters() if rig.has_shadows else []
-            keeps = inputs, model and model[:2], self._surroundings
+            keeps = traced.inputs, model and model[:2], self._surroundings
             passes = _passes.add(
                 (self._layout, key), Passes(lowered.passes(), casters, variant, keeps)
             )
         self._found[key] = passes
-        return Bound(passes, material_bank, model_bank)
+        return passes, model_bank
 
     def _traced(self, material: Material) -> _TracedMaterial:
         gamma = self._layout.gamma

@@ -18,6 +18,10 @@ _PAIRS = {
     ("mul", 0, "mul"): "mul3", ("mul", 1, "mul"): "mul3",
     ("sub", 0, "mul"): "mul_sub", ("sub", 1, "mul"): "sub_mul",
     ("where", 0, "lt"): "where_lt", ("where", 0, "le"): "where_le",
+    ("mul_add", 0, "mul"): "mul3_add", ("mul_add", 1, "mul"): "mul3_add",
+    ("div", 1, "mul"): "over_mul",
+    ("sqrt", 0, "mul_add"): "sqrt_mul_add",
+    ("sqrt_mul_add", 0, "mul"): "sqrt_mul3_add", ("sqrt_mul_add", 1, "mul"): "sqrt_mul3_add",
     ("pow", 0, "saturate"): "saturated_pow",
 }  # fmt: skip
 
@@ -73,11 +77,16 @@ def fuse(scalars: Scalars) -> None:
                 if store(index, x[0] + y[0], x[1] + y[1]):
                     break
 
-    for index in reversed(live(nodes, scalars.outputs)):
+    def absorb(index: int) -> bool:
         op, args, _ = nodes[index]
         for place, arg in enumerate(args):
             fused = _PAIRS.get((op, place, nodes[arg].op))
             if fused and varies[arg] and (uses[arg] == 1 or op == "where"):
                 others = args[:place] + args[place + 1 :]
                 nodes[index] = Scalar(fused, nodes[arg].args + others, None)
-                break
+                return True
+        return False
+
+    for index in reversed(live(nodes, scalars.outputs)):
+        while absorb(index):
+            pass

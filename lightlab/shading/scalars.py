@@ -119,7 +119,9 @@ class Scalars:
             return [(uniform, varying)]
         if op == "add" and depth:
             a, b = (self._linear(arg, depth - 1) for arg in args)
-            return a and b and a + b
+            # Not for x + uniform, whose exact cancellation spreading would lose.
+            if (a and b) or ((a or b) and all(self.varies[arg] for arg in args)):
+                return (a or [(self.const(1), args[0])]) + (b or [(self.const(1), args[1])])
         return None
 
     def _multiply(self, *factors: int | None) -> int:

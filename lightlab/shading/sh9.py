@@ -175,18 +175,18 @@ class SH9(Ambient):
     def irradiance(self, normals: Any) -> Any:
         """The irradiance on a surface that faces each normal. Ringing can make it negative."""
         return apply(
-            lambda normal: math.pi * self._lookup(self._diffuse_table, normalize(normal)),
+            lambda normal: math.pi * self._lookup(self._tables[0], normalize(normal)),
             {"normals": (normals, 3)},
         )
 
     def diffuse(self, normal: Value) -> Any:
         """While tracing: the call, for a unit normal."""
-        return np.maximum(self._lookup(self._diffuse_table, normal), 0)
+        return np.maximum(self._lookup(self._tables[0], normal), 0)
 
     def glossy(self, direction: Value, roughness: Value) -> Any:
         """While tracing: `reflection`, for a unit direction."""
         matte = self.diffuse(direction)
-        detail = self._lookup(self._mirror_table, direction) - matte
+        detail = self._lookup(self._tables[1], direction) - matte
         # Radiance rings far more than irradiance, and would leave black holes in metal. Where it
         # dips, all three channels ease off together, so that none falls below half of `matte`.
         dip = np.minimum(np.min(detail / np.maximum(matte, 1e-12)), 0)
@@ -197,12 +197,10 @@ class SH9(Ambient):
         return node("sh9", (direction,), 3, active().slot(table, self))
 
     @cached_property
-    def _diffuse_table(self) -> _core.Table:
-        return _core.rows_table(self.coefficients * _DIFFUSE_SCALE)
-
-    @cached_property
-    def _mirror_table(self) -> _core.Table:
-        return _core.rows_table(self.coefficients * _MIRROR_SCALE)
+    def _tables(self) -> tuple[_core.Table, ...]:
+        """The diffuse light's and the mirror's: the order in which a frame's trace meets them."""
+        scales = _DIFFUSE_SCALE, _MIRROR_SCALE
+        return tuple([_core.rows_table(self.coefficients * scale) for scale in scales])
 
 
 def checked_rotation(name: str, matrix: Any) -> NDArray[np.float64]:
