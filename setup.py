@@ -136,5 +136,5 @@ setup(
         )
     ],
     cmdclass={"build_ext": BuildTiers},
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    options={"bdist_wheel": {"py_limited_api": "cp314"}},
 )

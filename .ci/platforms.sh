@@ -22,7 +22,7 @@ avx512() {
 foreign_packages() {
     local tags=("${@:2}")
     [[ -d $1/numpy ]] || retry pip install -q --target "$1" --only-binary :all: --no-compile \
-        --python-version 3.11 "${tags[@]/#/--platform=}" numpy==2.0.2 pillow cloudpickle pytest colorama
+        --python-version 3.14 "${tags[@]/#/--platform=}" numpy pillow cloudpickle pytest colorama
 }
 
 # foreign_tests COMMAND_THAT_STARTS_PYTHON...
@@ -35,20 +35,20 @@ foreign_tests() {
 
 arm() {
     local home=$WORK/arm-python packages=$WORK/arm-packages
-    CONDA_OVERRIDE_GLIBC=2.36 conda_env arm-python --platform linux-aarch64 python=3.11
+    CONDA_OVERRIDE_GLIBC=2.36 conda_env arm-python --platform linux-aarch64 python=3.14
     foreign_packages "$packages" manylinux2014_aarch64 manylinux_2_28_aarch64
-    CC="aarch64-linux-gnu-gcc -I$home/include/python3.11 -I$packages/numpy/_core/include" \
+    CC="aarch64-linux-gnu-gcc -I$home/include/python3.14 -I$packages/numpy/_core/include" \
         LDSHARED="aarch64-linux-gnu-gcc -shared" _PYTHON_HOST_PLATFORM=linux-aarch64 \
         build arm "$WARNINGS"
     PYTHONPATH=$WORK/arm/lib:$packages \
-        foreign_tests qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu "$home/bin/python3.11"
+        foreign_tests qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu "$home/bin/python3.14"
 }
 
 # clang, as in Windows wheels, but with MinGW's headers: Microsoft's are not free to install.
 windows() {
     local home=$WORK/windows-python packages=$WORK/windows-packages
     local clang="clang --target=x86_64-w64-mingw32"
-    conda_env windows-python --platform win-64 python=3.11
+    conda_env windows-python --platform win-64 python=3.14
     foreign_packages "$packages" win_amd64
     CC="$clang -I$home/include -I$packages/numpy/_core/include" \
         LDSHARED="x86_64-w64-mingw32-gcc -shared -static" \

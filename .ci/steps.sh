@@ -124,7 +124,7 @@ wheel() {
 
 packaging() {
     wheel
-    abi3audit --strict "$WORK"/dist/*-cp311-abi3-*.whl
+    abi3audit --strict "$WORK"/dist/*-cp314-abi3-*.whl
     main_job_from "$WORK"/dist/*.whl
     retry python -m build --sdist -o "$WORK/dist" >/dev/null
     export LIGHTLAB_CFLAGS=-O1 # these two show that no file is missing, so they may compile quickly
@@ -132,21 +132,22 @@ packaging() {
     main_job_from "git+file://$ROOT"
 }
 
-# core_tests_with PYTHON REQUIREMENTS...: the one wheel, on other versions.
-core_tests_with() {
+# with_versions PYTHON EXTRAS REQUIREMENTS...: the one wheel, in $WORK/versions.
+with_versions() {
     wheel
     "$1" -m venv --clear "$WORK/versions"
-    retry "$WORK/versions/bin/pip" install -q --only-binary :all: "$WORK"/dist/*.whl pytest "${@:2}"
+    retry "$WORK/versions/bin/pip" install -q "$(echo "$WORK"/dist/*.whl)$2" pytest "${@:3}"
     "$WORK/versions/bin/pip" list | grep -iE '^(numpy|matplotlib|pillow|cloudpickle) '
     "$WORK/versions/bin/python" .ci/main_job.py
-    LIGHTLAB_REQUIRE_TOOLS='' "$WORK/versions/bin/pytest" -q -rf "${CORE_TESTS[@]}"
 }
 
 oldest_versions() {
-    core_tests_with python numpy==2.0.0 matplotlib==3.9.0 pillow==10.3.0 cloudpickle==3.0.0
+    with_versions python "" numpy==2.5.0 matplotlib==3.11.0 pillow==13.1.0 cloudpickle==3.1.0
+    LIGHTLAB_REQUIRE_TOOLS='' "$WORK/versions/bin/pytest" -q -rf "${CORE_TESTS[@]}"
 }
 
 newest_versions() {
     conda_env newest python=3.15
-    core_tests_with "$WORK/newest/bin/python"
+    with_versions "$WORK/newest/bin/python" "[test]"
+    LIGHTLAB_REQUIRE_TOOLS='' "$WORK/versions/bin/pytest" -q -rf
 }

@@ -155,7 +155,7 @@ def _keywords(text: str, after_bracket: str) -> dict[str, Any]:
         call = ast.parse(f"model({after_bracket}", mode="eval").body
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args:
             return {str(item.arg): ast.literal_eval(item.value) for item in call.keywords}
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         pass
     raise ValueError(
         f'parameters must be plain values, as in "phong(gloss=50, specular=0.5)", not {text!r}'

@@ -1,6 +1,8 @@
 """PLY, STL and FBX files, and trimesh's meshes."""
 
 import struct
+import sys
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -179,6 +181,15 @@ NODE = """Model: {0}, "Model::tile", "Mesh" {{ Properties70: {{
 """
 
 
+@pytest.mark.skipif(
+    sys.version_info < (3, 15) or bool(find_spec("ufbx")), reason="ufbx has a build here"
+)
+def test_fbx_says_which_python_reads_it(tmp_path):
+    with pytest.raises(ImportError, match=r"ufbx.*Python 3\.14"):
+        ll.load(written(tmp_path, "a.fbx", FBX))
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="ufbx has no build for this Python")
 def test_fbx_comes_upright_in_metres_with_its_textures_and_instances(tmp_path):
     nodes = range(10, 310)
     links = "".join(f'C: "OO",{n},0\nC: "OO",1,{n}\nC: "OO",2,{n}\n' for n in nodes)

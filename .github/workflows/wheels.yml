@@ -19,12 +19,12 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - name: Put clang-cl on the path, for the vector tiers
         if: runner.os == 'Windows'
         run: Add-Content $env:GITHUB_PATH 'C:\Program Files\LLVM\bin'
         shell: pwsh
-      - run: pip install "cibuildwheel>=3,<4" abi3audit
+      - run: pip install "cibuildwheel>=4.4,<5" abi3audit
       - run: cibuildwheel --output-dir dist
       - run: abi3audit --strict dist/*.whl
         shell: bash

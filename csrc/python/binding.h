@@ -1,7 +1,7 @@
 /* What the files that face Python share. They trust nothing that Python hands them. */
 #pragma once
 
-#define Py_LIMITED_API 0x030B0000
+#define Py_LIMITED_API 0x030E0000
 #include <Python.h>
 
 #define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION

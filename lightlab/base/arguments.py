@@ -5,13 +5,12 @@ import math
 import operator
 import reprlib
 from collections.abc import Collection, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Vector3 = tuple[float, float, float]
-T = TypeVar("T")
 LARGEST = 3e38  # pictures are drawn in float32
 
 
@@ -49,7 +48,7 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
     """A finite number from `low` to `high`."""
     try:
         finite = math.isfinite(value)
-    except (TypeError, OverflowError):
+    except TypeError, OverflowError:
         raise TypeError(f"{name} must be a number, not {describe(value)}") from None
     if not (finite and low <= value <= high):
         raise ValueError(f"{name} must be a finite number{_span(low, high)}, not {value}")
@@ -94,7 +93,7 @@ def word(name: str, value: Any, allowed: Collection[str]) -> str:
     raise TypeError(problem)
 
 
-def instance(name: str, value: Any, kind: type[T]) -> T:
+def instance[T](name: str, value: Any, kind: type[T]) -> T:
     """An instance of `kind`."""
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a lightlab {kind.__name__}, not {describe(value)}")
@@ -107,7 +106,7 @@ def numbers(name: str, value: Any, count: int) -> tuple[float, ...]:
         items = value.tolist() if isinstance(value, np.ndarray) else value
         finite = all(map(math.isfinite, items))
         result = tuple(map(float, items))
-    except (TypeError, OverflowError):
+    except TypeError, OverflowError:
         raise TypeError(f"{name} must be {count} numbers, not {describe(value)}") from None
     if not finite or len(result) != count:
         raise ValueError(f"{name} must be {count} finite numbers, not {describe(value)}")
@@ -134,7 +133,7 @@ def size(name: str, value: Any, limit: int) -> tuple[int, int]:
     """(width, height), or one number for a square."""
     try:
         width, height = (value, value) if isinstance(value, int | np.integer) else value
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise TypeError(f"{name} must be (width, height), not {describe(value)}") from None
     width = integer(f"{name}'s width", width, 1, limit)
     return width, integer(f"{name}'s height", height, 1, limit)

@@ -33,6 +33,9 @@ class Frozen:
                 )
         return type(self)(**self._arguments() | changes)
 
+    def __replace__(self, /, **changes: Any) -> Self:
+        return self.replace(**changes)
+
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(
             f"{type(self).__name__} is immutable; .replace({name}=...) gives a changed copy"

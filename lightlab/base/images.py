@@ -36,7 +36,7 @@ _WITHOUT_ALPHA = (".jpg", ".jpeg", ".bmp")
 _CHANNEL_NAMES = {1: "Y", 2: "YA", 3: "RGB", 4: "RGBA"}
 
 
-def load_image(source: "PathLike | Image") -> NDArray[Any]:
+def load_image(source: PathLike | Image) -> NDArray[Any]:
     """The pixels of an image file or a PIL image, as (height, width, channels), upright.
 
     Channels are grey, grey and alpha, RGB or RGBA; alpha is straight. Values are as stored: uint8,
@@ -60,7 +60,7 @@ def decode_image(data: bytes, name: str) -> NDArray[Any]:
         if data.startswith(b"v/1\x01"):
             return _decode_exr(data)
         return _decode_with_pillow(data)
-    except (ImportError, MemoryError):
+    except ImportError, MemoryError:
         raise
     except ValueError as error:
         raise ValueError(f"cannot read the image {name}: {error}") from error
@@ -105,7 +105,7 @@ def _decode_with_pillow(data: bytes) -> NDArray[Any]:
     return _upright(pixels, image)
 
 
-def _from_pillow(image: "Image") -> NDArray[Any]:
+def _from_pillow(image: Image) -> NDArray[Any]:
     if image.mode.startswith("I"):
         pixels = np.clip(np.asarray(image), 0, 65535).astype(np.uint16)
         if (clear := image.info.get("transparency")) is not None:
@@ -119,7 +119,7 @@ def _from_pillow(image: "Image") -> NDArray[Any]:
     return _upright(np.atleast_3d(pixels), image)
 
 
-def _upright(pixels: NDArray[Any], image: "Image") -> NDArray[Any]:
+def _upright(pixels: NDArray[Any], image: Image) -> NDArray[Any]:
     """Applies the EXIF orientation, tag 0x0112."""
     orientation = image.getexif().get(0x0112)
     if orientation in (5, 6, 7, 8):
@@ -224,7 +224,7 @@ def _checked(pixels: NDArray[Any]) -> NDArray[Any]:
     return np.ascontiguousarray(np.atleast_3d(given))
 
 
-def _to_pillow(pixels: NDArray[Any]) -> "Image":
+def _to_pillow(pixels: NDArray[Any]) -> Image:
     from PIL import Image
 
     return Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)

@@ -1,6 +1,7 @@
 """FBX, through ufbx, which runs in fbx_worker.py. Scenes come with Y up and in metres."""
 
 import functools
+import importlib.util
 import os
 import pickle
 import subprocess
@@ -43,6 +44,11 @@ def read(source: Source) -> list[Part]:
 
 
 def _run_worker(data: bytes) -> dict[str, Any]:
+    if sys.version_info >= (3, 15) and not importlib.util.find_spec("ufbx"):
+        raise ImportError(
+            "Reading FBX needs ufbx, which has no build for this Python yet. "
+            "Use Python 3.14, or export the model as glTF."
+        )
     optional.require("ufbx", "Reading FBX")
     done = subprocess.run(
         [sys.executable, "-P", fbx_worker.__file__],

@@ -98,7 +98,7 @@ def _read(source: Source, up: str | None) -> list[Object]:
             raise ValueError(
                 "it has no triangles; it may be cut short, or hold only points or lines"
             )
-    except (ImportError, MemoryError, OSError):
+    except ImportError, MemoryError, OSError:
         raise
     except ValueError as error:
         raise ValueError(f"cannot load {source.path}: {error}") from error

@@ -24,7 +24,7 @@ def _rules() -> tuple[Array, Array]:
     Lobatto's rule has points on a cell's edges, so no step or ridge can hide there.
     """
     top = legendre.Legendre.basis(_ORDER - 1)
-    nodes = np.concatenate([[-1], top.deriv().roots(), [1]])
+    nodes = np.concatenate([[-1], top.deriv().roots().real, [1]])
     whole = 1 / (_ORDER * (_ORDER - 1) * top(nodes) ** 2)
     tails = whole * legendre.legvander(nodes, _ORDER - 1).T[-2:]
     pairs = [(whole, whole), *((tail, whole) for tail in tails), *((whole, tail) for tail in tails)]

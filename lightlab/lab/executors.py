@@ -13,13 +13,10 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from lightlab.base import arguments, machine
 from lightlab.shading.cache import Cache
-
-Batch = TypeVar("Batch")
-Result = TypeVar("Result")
 
 # Enough that no worker waits for its next batch, and so few that memory stays bounded.
 _BATCHES_PER_WORKER = 3
@@ -37,17 +34,17 @@ def workers(executor: Any) -> int:
     return getattr(executor, "_max_workers", None) or os.cpu_count() or 1
 
 
-def run(
+def run[Batch, Result](
     executor: Any, job: Callable[[Batch], Result], batches: Iterable[Batch]
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """`job(batch)` for each batch, in order. Closing the iterator cancels what has not begun."""
     with _shipped(executor, job) as submit:
         yield from in_order(submit, batches, workers(executor))
 
 
-def in_order(
+def in_order[Batch](
     submit: Callable[[Batch], Any], batches: Iterable[Batch], workers: int
-) -> Generator[Any, None, None]:
+) -> Generator[Any]:
     """The result of each batch's future. Only a few for each worker are submitted ahead."""
     pending: deque[Any] = deque()
     remaining = iter(batches)

@@ -36,7 +36,7 @@ class Target(NamedTuple):
 
     colors: NDArray[Any]
     predict: Callable[[Model | Shader, Color | None], NDArray[Any]]
-    sketch: "Target | None" = None
+    sketch: Target | None = None
 
 
 def spread(count: int, dimensions: int) -> Array:

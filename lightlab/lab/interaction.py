@@ -37,7 +37,7 @@ def interact(
     curves: bool = True,
     exposure: float = 0.0,
     tone_map: str | None = None,
-) -> "Viewer":
+) -> Viewer:
     """Shows models, materials, loaded shaders or scenes, with a control for each parameter.
 
     They are staged as by `ll.compare`: on the showpiece, on a `mesh` or on a `scene`. Dragging

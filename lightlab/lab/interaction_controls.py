@@ -42,7 +42,7 @@ class Control:
         def moved(_: Any) -> None:
             if self._showing:
                 return
-            values = list(map(_unsnapped, self._inputs, self._shown))
+            values = list(map(_unsnapped, self._inputs, self._shown, strict=False))
             if values != self._last:
                 self._last = values
                 apply(self._read(*values))

@@ -107,7 +107,7 @@ def probe(frame: Frame, x: int, y: int) -> Probe:
     ambient = pixel.color(lights=[]) - emission
     added = _added(pixel, emission)
     object_id, inputs, light_inputs = _inputs(pixel)
-    shares = tuple(map(Share, scene.lights, added, light_inputs))
+    shares = tuple(map(Share, scene.lights, added, light_inputs, strict=True))
     other = color - emission - ambient - sum(added)
     return Probe((x, y), object_id, inputs, color, emission, ambient, shares, other)
 

@@ -1,6 +1,5 @@
 """The axes of a sweep, and the scene at each place on them."""
 
-import inspect
 import itertools
 import math
 from collections.abc import Iterable, Mapping
@@ -16,6 +15,7 @@ from lightlab.scene.material import Material, Shader
 from lightlab.scene.scene import Object, Scene
 from lightlab.shading.model import Model
 from lightlab.shading.parameters import is_function
+from lightlab.shading.parts import signature_of
 
 FRAMES = 1_000_000
 _SCENE_AXES = "light", "lights", "camera", "ambient", "background", "time"
@@ -125,7 +125,7 @@ def as_scene(subject: Any, setting: Any) -> Scene:
 
 def _check_function(function: Any, axes: dict[str, Any]) -> None:
     try:
-        inspect.signature(function).bind(**axes)
+        signature_of(function).bind(**axes)
     except TypeError as error:
         raise TypeError(
             f"a function to sweep takes the axes ({', '.join(axes)}) by keyword: {error}. "

@@ -97,7 +97,9 @@ class Sweep(sheet.Picture):
         grid = self._numbers.reshape(-1, self._numbers.shape[-1])
         grid = grid[_spread(len(grid), _SHEET_ROWS)][:, _spread(grid.shape[1], _SHEET_COLUMNS)]
         side = _SHEET_WIDTH // max(grid.shape)
-        return sheet.compose([[self._tile(number, side) for number in row] for row in grid])
+        return sheet.compose(
+            [[self._tile(number, side) for number in row] for row in grid.tolist()]
+        )
 
     def _tile(self, number: int, side: int) -> sheet.Tile:
         picture = Image.fromarray(self._shown(number))

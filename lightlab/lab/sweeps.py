@@ -162,7 +162,7 @@ def _make(
             keep(number, frame)
 
 
-def _here(job: _Job, numbers: Sequence[int]) -> Generator[Any, None, None]:
+def _here(job: _Job, numbers: Sequence[int]) -> Generator[Any]:
     if not job.encodes:
         yield from job.frames(numbers)
         return
@@ -173,7 +173,7 @@ def _here(job: _Job, numbers: Sequence[int]) -> Generator[Any, None, None]:
         )
 
 
-def _elsewhere(job: _Job, numbers: Sequence[int], executor: Any) -> Generator[Any, None, None]:
+def _elsewhere(job: _Job, numbers: Sequence[int], executor: Any) -> Generator[Any]:
     even_share = len(numbers) // (4 * executors.workers(executor))
     step = max(min(_BATCH_FRAMES, _BATCH_BYTES // job.frame_bytes, even_share), 1)
     batches = (tuple(numbers[start : start + step]) for start in range(0, len(numbers), step))

@@ -137,7 +137,7 @@ def _finite(subject: _Subject) -> Verdict:
         lambda nodes: subject.run(nodes, probes[:, failing[:64]], dtype),
     )
     share = len(failing) / len(values)
-    return Verdict(False, share, finding, *_place(failing[0], part), culprits)
+    return Verdict(False, share, finding, *_place(int(failing[0]), part), culprits)
 
 
 def _non_negative(subject: _Subject) -> Verdict:

@@ -80,7 +80,7 @@ class Grain:
         return np.sqrt((self.alphas[0] ** 2 + self.alphas[1] ** 2) / 2)
 
     @classmethod
-    def stretched(cls, s: Surface, roughness: Any, anisotropy: Any, rotation: Any) -> "Grain":
+    def stretched(cls, s: Surface, roughness: Any, anisotropy: Any, rotation: Any) -> Grain:
         """From Burley 2012's sliders: at an anisotropy of 1, the alphas are as 10 to 1."""
         alpha, aspect = roughness * roughness, np.sqrt(np.maximum(1 - 0.9 * anisotropy, 0.01))
         return cls(s, alpha / aspect, alpha * aspect, rotation)

@@ -41,7 +41,7 @@ class Box:
 
     def holds(self, point: ArrayLike) -> bool:
         """Whether a point is inside."""
-        return bool((self.normals @ point < self.heights).all())
+        return bool((self.normals @ np.asarray(point) < self.heights).all())
 
     def spans(self, points: Points) -> NDArray[np.bool_]:
         """For each point in the plane of a side: whether it is on that side."""

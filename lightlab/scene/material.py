@@ -42,7 +42,7 @@ class Shader(Frozen):
         """Each parameter's default and range."""
         raise NotImplementedError
 
-    def __call__(self, **parameters: Any) -> "Shader":
+    def __call__(self, **parameters: Any) -> Shader:
         """A copy with other parameters."""
         raise NotImplementedError
 
@@ -149,11 +149,11 @@ class Material(Shader):
         """The default and range of each of its model's parameters."""
         return self.model.declared if self.model else {}
 
-    def __call__(self, **parameters: Any) -> "Material":
+    def __call__(self, **parameters: Any) -> Material:
         """A copy whose model has other parameters."""
         return self.replace(model=self.as_model()(**parameters)) if parameters else self
 
-    def with_state(self, **changes: Any) -> "Material":
+    def with_state(self, **changes: Any) -> Material:
         """A copy with some of its `RenderState` changed: `material.with_state(cull="off")`."""
         return self.replace(state=self.render_state.replace(**changes))
 

@@ -58,7 +58,7 @@ class Mesh(Frozen):
         )
 
     @staticmethod
-    def _adopting(positions: Floats, faces: NDArray[np.int32], **values: Floats | None) -> "Mesh":
+    def _adopting(positions: Floats, faces: NDArray[np.int32], **values: Floats | None) -> Mesh:
         """A mesh of arrays that are already in their stored form and that nothing else changes."""
         for array in (positions, faces, *values.values()):
             if array is not None:
@@ -102,7 +102,7 @@ class Mesh(Frozen):
         return self._tangent_space[0]
 
     @property
-    def for_tangents(self) -> "Mesh":
+    def for_tangents(self) -> Mesh:
         """This mesh, with a vertex split where its faces need different tangents, as at a mirror.
 
         Its faces are in the same order. Where nothing needs splitting it is this very mesh.
@@ -110,7 +110,7 @@ class Mesh(Frozen):
         return self._tangent_space[1] or self
 
     @functools.cached_property
-    def _tangent_space(self) -> "tuple[Floats, Mesh | None]":
+    def _tangent_space(self) -> tuple[Floats, Mesh | None]:
         # None stands for the mesh itself: a cycle would keep its arrays until the next collection.
         if self._given_tangents is not None:
             return self._given_tangents, None
@@ -136,7 +136,7 @@ class Mesh(Frozen):
         in_box = np.ascontiguousarray(((points - low) / np.where(high > low, high - low, 1)).T)
         return arguments.read_only(points[[(way @ in_box).argmax() for way in _WAYS]])
 
-    def with_normals(self, *, crease_angle: float = CREASE_ANGLE) -> "Mesh":
+    def with_normals(self, *, crease_angle: float = CREASE_ANGLE) -> Mesh:
         """A copy with new normals, hard where faces meet at over `crease_angle` degrees.
 
         0 gives flat faces and 180 smooths everything. Vertices at the same place count as one, so
@@ -146,7 +146,7 @@ class Mesh(Frozen):
         sources, faces, normals = geometry.creased_normals(self.positions, self.faces, angle)
         return self._gathered(sources, faces, normals=normals, tangents=None)
 
-    def transformed(self, matrix: ArrayLike) -> "Mesh":
+    def transformed(self, matrix: ArrayLike) -> Mesh:
         """A copy moved by an affine 4×4 `matrix`. A mirroring one keeps the outside outside."""
         affine = arguments.array("matrix", matrix, (4, 4))
         if not np.allclose(affine[3], (0, 0, 0, 1)):
@@ -168,7 +168,7 @@ class Mesh(Frozen):
             tangents=tangents,
         )
 
-    def _gathered(self, sources: NDArray[Any], faces: NDArray[Any], **changes: Any) -> "Mesh":
+    def _gathered(self, sources: NDArray[Any], faces: NDArray[Any], **changes: Any) -> Mesh:
         """A mesh of `faces` whose vertex i is this one's vertex sources[i], but for `changes`."""
         kept = {name: v.take(sources, axis=0) for name, v in self._vertex_values(*changes).items()}
         return Mesh._adopting(faces=faces.astype(np.int32, copy=False), **kept, **changes)

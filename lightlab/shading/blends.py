@@ -1,7 +1,5 @@
 """Models made of other models. Each class is the function, for one light, of such a model."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Callable, Mapping

@@ -2,12 +2,9 @@
 
 import threading
 from collections.abc import Hashable
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 
-class Cache(Generic[T]):
+class Cache[T]:
     """Keeps the `size` entries that were added last. Looking one up costs one dict lookup."""
 
     def __init__(self, size: int) -> None:

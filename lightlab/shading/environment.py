@@ -39,7 +39,7 @@ class Environment(Ambient):
     srgb: bool | None
     _turn: NDArray[np.float64]
     _texture: Texture
-    _filtered: dict[bool, "_Filtered"]  # by whether the image is decoded; shared by copies
+    _filtered: dict[bool, _Filtered]  # by whether the image is decoded; shared by copies
 
     def __init__(
         self,
@@ -121,7 +121,7 @@ class Environment(Ambient):
     def _scaled(self, light: Value) -> Value:
         return light * active().uniform([self.intensity])
 
-    def _prepared(self, gamma: bool) -> "_Filtered":
+    def _prepared(self, gamma: bool) -> _Filtered:
         decode = self._texture.is_srgb() and not gamma
         if decode not in self._filtered:
             self._filtered[decode] = _Filtered(panorama.radiance("image", self.image, decode))

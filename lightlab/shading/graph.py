@@ -4,8 +4,6 @@ Equal expressions are one node, so a root's `serial` identifies its whole graph 
 key on. There is no control flow: a branch is `where`. docs/architecture.md lists the operations.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
 import weakref

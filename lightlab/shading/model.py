@@ -1,7 +1,5 @@
 """Lighting models: a function for each light, another for ambient light, and their parameters."""
 
-from __future__ import annotations
-
 import pickle
 import sys
 from collections.abc import Callable, Hashable, Mapping

@@ -1,5 +1,6 @@
 """A model's two functions, and the parameters that their signatures declare."""
 
+import annotationlib
 import inspect
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -24,11 +25,16 @@ def diffuse_ambient(s: Surface, ambient: AmbientLight) -> Any:
     return s.albedo * ambient(s.normal)
 
 
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    """A user's function's signature. Its annotations may name what is not defined."""
+    return inspect.signature(function, annotation_format=annotationlib.Format.FORWARDREF)
+
+
 def read_part(function: Function, second: str, found: dict[str, Parameter]) -> Part:
     """Reads a function's signature, and adds the parameters that it declares to `found`."""
     if not callable(function) or isinstance(function, Frozen):
         raise TypeError(f"a model is made from a function f(s, {second}), not {describe(function)}")
-    signature = inspect.signature(function)
+    signature = signature_of(function)
     try:
         bound = signature.bind_partial(S, LIGHT).arguments
     except TypeError:

@@ -162,7 +162,7 @@ class SH9(Ambient):
             safe, rings = (middle, rings) if is_safe else (safe, middle)
         return type(self)(self.coefficients * safe**powers)
 
-    def __add__(self, other: "SH9") -> Self:
+    def __add__(self, other: SH9) -> Self:
         if not isinstance(other, SH9):
             return NotImplemented
         return type(self)(self.coefficients + other.coefficients)

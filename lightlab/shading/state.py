@@ -1,7 +1,5 @@
 """What the running thread is tracing."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING

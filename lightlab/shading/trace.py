@@ -1,7 +1,5 @@
 """Keeps data out of graphs, so that one compiled program serves any numbers and textures."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Sequence
 from typing import Any, Self

@@ -3,8 +3,6 @@
 Each operator stands for one of NumPy's functions, whose meaning `dispatch` puts in `NUMPY`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NoReturn, cast

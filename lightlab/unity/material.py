@@ -35,7 +35,7 @@ class UnityMaterial(NamedTuple):
     values: Mapping[str, Any]
     keywords: frozenset[str]
 
-    def changed(self, changes: Mapping[str, Any]) -> "UnityMaterial":
+    def changed(self, changes: Mapping[str, Any]) -> UnityMaterial:
         """A copy with other values and, under the name "keywords", other keywords."""
         values, keywords = dict(self.values), self.keywords
         for name, value in changes.items():

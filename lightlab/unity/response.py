@@ -91,7 +91,7 @@ class Response:
                 continue
             if not (lit and drawn.blend and drawn.blend[1] == "one"):
                 lit, steps = (0.0, 0.0, 0.0), []
-            lit = tuple(map(add, lit, padded(shaded.color)))
+            lit = tuple(map(add, lit, padded(shaded.color), strict=False))
             steps.append(step)
         if not steps:
             raise ValueError(f"{plan.document.name} is unlit: it has no lighting model")
@@ -100,13 +100,13 @@ class Response:
             color: Parts = (0.0, 0.0, 0.0)
             for step in steps:
                 shaded, _ = runner.run(step, _lighting(step.mode, light))
-                color = tuple(map(add, color, padded(shaded.color)))
+                color = tuple(map(add, color, padded(shaded.color), strict=False))
             return color
 
         dark, ambient = total(bare, _DARK), total(surrounded, _DARK_ABOVE)
         if _reads_light(dark):  # It ignores the light's colour, so all of it counts as direct.
-            return pack(lit), pack(list(map(sub, ambient, total(bare, _DARK_ABOVE))))
-        return pack(list(map(sub, lit, dark))), pack(ambient)
+            return pack(lit), pack(list(map(sub, ambient, total(bare, _DARK_ABOVE), strict=True)))
+        return pack(list(map(sub, lit, dark, strict=True))), pack(ambient)
 
 
 def _lighting(mode: str, light: RigLight) -> Lighting:

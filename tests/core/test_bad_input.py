@@ -95,7 +95,7 @@ def test_any_argument_is_drawn_or_refused_cleanly(kind):
         for value in ODD:
             try:
                 ll.render(use(kind(**given | {name: value})), (4, 4))
-            except (TypeError, ValueError, OSError):
+            except TypeError, ValueError, OSError:
                 continue
             except Exception as error:
                 faults.append(f"{name}={value!r:.40}: {error!r:.80}")

@@ -34,7 +34,7 @@ VALUES = [
 
 @pytest.mark.parametrize("value", VALUES, ids=lambda value: type(value).__name__)
 def test_arguments_are_readable_and_fixed_and_survive_every_kind_of_copy(value):
-    copies = value.replace(), copy.copy(value), copy.deepcopy(value)
+    copies = value.replace(), copy.replace(value), copy.copy(value), copy.deepcopy(value)
     for other in (*copies, pickle.loads(pickle.dumps(value))):
         for name in inspect.signature(type(value)).parameters:
             given = getattr(other, name)
@@ -171,3 +171,11 @@ def test_a_material_follows_the_colour_space_and_the_ramp_of_each_frame():
         ramp = ll.Ramp(["#333333" if count == 4 else "black"])
         frame = renderer.render(head_on(item, lights=SUN, color_space=space))
         assert_allclose(frame.color[0, 0, :3], count * level, atol=1e-4)
+
+
+def test_a_functions_annotations_may_name_what_is_not_defined():
+    @ll.model
+    def annotated(s: Undefined, light, *, gain: Undefined = 2.0) -> Undefined:  # noqa: F821
+        return gain * light.n_dot_l
+
+    assert_array_equal(annotated.evaluate(*[(0, 0, 1)] * 3), 2)

@@ -20,7 +20,7 @@ HORIZON = 89.9  # at 90° itself, many models are 0 or infinite
 
 def direction(tilt: ArrayLike, azimuth: ArrayLike = 0.0) -> Array:
     """Unit vectors at `tilt` from the normal, and `azimuth` from the tangent."""
-    return spherical.direction(np.radians(tilt), np.radians(azimuth))
+    return spherical.direction(np.radians(np.asarray(tilt)), np.radians(np.asarray(azimuth)))
 
 
 def tilt(name: str, degrees: Any) -> float:

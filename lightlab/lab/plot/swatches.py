@@ -150,7 +150,8 @@ def _irradiance(source: Any) -> tuple[data.Array, SH9]:
     if isinstance(source, DirectionalLight):
         color = np.multiply(rgb(source.color), source.intensity)
         cosines = _NORMALS @ source.direction / math.hypot(*source.direction)
-        return np.maximum(cosines, 0)[..., None] * color, SH9.from_light(source.direction) * color
+        nearest = SH9.from_light(source.direction) * tuple(color)
+        return np.maximum(cosines, 0)[..., None] * color, nearest
     if isinstance(source, Environment):
         return source.reflection(_NORMALS, 1.0), source.sh9
     if isinstance(source, Ambient):

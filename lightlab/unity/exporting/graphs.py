@@ -53,7 +53,7 @@ class Graphs(NamedTuple):
     roots: dict[str, Value]
     names: list[tuple[Value, str]]
 
-    def rewritten(self, rule: Callable[[Value], Value]) -> "Graphs":
+    def rewritten(self, rule: Callable[[Value], Value]) -> Graphs:
         """With `rule` applied to every node. Names stay with what their values become."""
         new = rewrite([*self.roots.values(), *(value for value, _ in self.names)], rule)
         named = zip(new[len(self.roots) :], (name for _, name in self.names), strict=True)

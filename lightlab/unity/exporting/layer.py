@@ -174,7 +174,7 @@ class Layer:
         statements, results = printer.body(list(self._carried.values()), self.graphs.names)
         pairs = list(zip(self._carried, results, strict=True))
         kinds = [printer.dialect.type(root.width) for root in self._carried.values()]
-        fields = "\n".join(map("{} {};".format, kinds, self._carried))
+        fields = "\n".join(map("{} {};".format, kinds, self._carried, strict=True))
         if "per_vertex" not in self.flags:
             lines = statements + [f"s.{field} = {result};" for field, result in pairs]
             lines = [layout.wrapped(line) for line in lines]

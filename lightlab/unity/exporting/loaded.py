@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lightlab.unity.shader import UnityShader
 
 
-def write_loaded(shader: "UnityShader", name: str | None, pipeline: str) -> Written:
+def write_loaded(shader: UnityShader, name: str | None, pipeline: str) -> Written:
     """Its text with its present values as the defaults. `name` takes the place of its own."""
     if pipeline != "builtin":
         raise ValueError(

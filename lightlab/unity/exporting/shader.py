@@ -61,7 +61,9 @@ def write_shader(materials: Sequence[Material], name: str, pipeline: str, gamma:
         dialects.URP if is_urp else dialects.CG, spellings | properties.spellings, TAKEN
     )
     modes = _LIGHT_MODES[len(layers)] if is_urp else [""] * len(layers)
-    included, passes = zip(*map(Layer.code, layers, [printer] * len(layers), modes), strict=True)
+    included, passes = zip(
+        *map(Layer.code, layers, [printer] * len(layers), modes, strict=True), strict=True
+    )
     prelude = layout.fill(
         pipeline,
         "prelude",

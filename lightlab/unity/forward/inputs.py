@@ -47,7 +47,10 @@ class Inputs:
         if len(parts) > max(type.size, 4):
             raise Problem(f"{name} is a {type}, but has been given {len(parts)} numbers")
         parts += (0.0,) * (type.size - len(parts))
-        return Data(type, tuple(map(change_kind, parts, ["float"] * len(parts), types.kinds(type))))
+        return Data(
+            type,
+            tuple(map(change_kind, parts, ["float"] * len(parts), types.kinds(type), strict=False)),
+        )
 
     def numbers(self, name: str) -> Parts | None:
         """The numbers of a property, or those that go with a texture."""

@@ -33,7 +33,9 @@ class ForwardPasses:
                 shaded = shaded._replace(color=padded(shaded.color) if shaded.color else ())
                 if drawn and self._adds_to(*drawn[-1], shaded, state):
                     first, state = drawn.pop()
-                    shaded = first._replace(color=tuple(map(add, first.color, shaded.color)))
+                    shaded = first._replace(
+                        color=tuple(map(add, first.color, shaded.color, strict=False))
+                    )
                 drawn.append((shaded, state))
         reads_alpha = any("dstalpha" in f for _, state in drawn for f in state.blend or ())
         return [self._pass(shaded, state, reads_alpha) for shaded, state in drawn]

@@ -62,7 +62,9 @@ def fill(type: Type, found: Iterable[Slot], source: Callable[[Slot], Parts]) -> 
             raise Problem(
                 f"{slot.name} is a {slot.type}, but {slot.semantic} has {len(given)} numbers"
             )
-        parts += map(change_kind, given, ["float"] * len(given), types.kinds(slot.type))
+        parts += map(
+            change_kind, given, ["float"] * len(given), types.kinds(slot.type), strict=False
+        )
     return Data(type, tuple(parts))
 
 

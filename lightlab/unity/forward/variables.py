@@ -105,7 +105,9 @@ class Variables:
         """The factor of each of the nine polynomials, in Unity's axes, for any kind of ambient."""
         lights = [self._world.ambient(lift(corner * (-1, 1, 1))) for corner in _CORNERS]
         weights = 4 * np.pi / len(_CORNERS) * BASIS[:, None] ** 2 * polynomials(*_CORNERS.T)
-        return [sum(map(Value.__mul__, lights, row), lift(0)) for row in weights.tolist()]
+        return [
+            sum(map(Value.__mul__, lights, row, strict=True), lift(0)) for row in weights.tolist()
+        ]
 
     def _sh(self, band: str, channel: int) -> Parts:
         u = [factor[channel] for factor in self._harmonics]

@@ -78,7 +78,7 @@ class Variants:
                 words = re.sub(r" ?: ?", ":", " ".join(re.findall(r"[\w.]+|:", match[2]))).split()
                 self._read(match[1].lower(), Pragma(words, Where(code.where.file, line)))
 
-    def with_pragma(self, pragma: Pragma) -> "Variants":
+    def with_pragma(self, pragma: Pragma) -> Variants:
         """The same program under one more pragma, whose first word is its name."""
         other = Variants(self._codes, self._project)
         other._programs = self._programs

@@ -191,8 +191,8 @@ def dot(a: Sequence[Any], b: Sequence[Any]) -> Any:
         negative = sum(minus) >= 2
         flipped = [signed(m != negative, y[1]) for m, y in zip(minus, right, strict=True)]
         head = signed(negative, functions.dot(pack([x[1] for x in left]), pack(flipped)))
-        return reduce(add, map(mul, a[3:], b[3:]), head)
-    return reduce(add, map(mul, a, b))
+        return reduce(add, map(mul, a[3:], b[3:], strict=False), head)
+    return reduce(add, map(mul, a, b, strict=False))
 
 
 def normalize(parts: Sequence[Any]) -> tuple[Any, ...]:
@@ -201,4 +201,4 @@ def normalize(parts: Sequence[Any]) -> tuple[Any, ...]:
     vector = pack(sizes)
     if vector.op != "normalize":
         vector = functions.normalize(vector)
-    return tuple(map(signed, minus, unpack(vector)))
+    return tuple(map(signed, minus, unpack(vector), strict=True))

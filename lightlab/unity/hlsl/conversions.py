@@ -93,7 +93,8 @@ def cast(data: Data, target: Type) -> Data:
         return Data(target, tuple(spread))
     elif source.size >= target.size:
         return Data(
-            target, tuple(map(change_kind, parts, types.kinds(source), types.kinds(target)))
+            target,
+            tuple(map(change_kind, parts, types.kinds(source), types.kinds(target), strict=False)),
         )
     raise Problem(f"cannot convert {source} to {target}")
 
@@ -104,7 +105,7 @@ def assemble(items: Sequence[Data], target: Type) -> Data:
     if len(parts) != target.size:
         raise Problem(f"{target} needs {target.size} numbers, but is given {len(parts)}")
     kinds = [kind for item in items for kind in types.kinds(item.type)]
-    return Data(target, tuple(map(change_kind, parts, kinds, types.kinds(target))))
+    return Data(target, tuple(map(change_kind, parts, kinds, types.kinds(target), strict=True)))
 
 
 def numeric_type(data: Data) -> Numeric:

@@ -103,7 +103,7 @@ class Flow:
             return Data(ours.type, tuple(select(condition, a, b) for a, b in pairs))
 
         self.taken = either(other.taken, self.taken)
-        self.stack = list(map(pick, other.stack, self.stack))
+        self.stack = list(map(pick, other.stack, self.stack, strict=False))
         for name in other.written | self._written:
             theirs = other.written.get(name) or self._initial(name)
             self._written[name] = pick(theirs, self.read(name))

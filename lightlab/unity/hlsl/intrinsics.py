@@ -24,7 +24,7 @@ WITH_OUTPUTS: dict[str, tuple[int, Callable[..., Sequence[Data]]]] = {}
 def _each(function: Callable[..., Any], lowest: str, gives: str, *arguments: Data) -> Data:
     operands = balance(arguments, lowest)
     type = numeric_type(operands[0])
-    parts = map(function, *(operand.parts for operand in operands))
+    parts = map(function, *(operand.parts for operand in operands), strict=True)
     return Data(types.numeric(gives or type.kind, *type.shape), tuple(parts))
 
 
@@ -140,7 +140,7 @@ def _scaled(vector: Sequence[Any], factor: Any) -> list[Any]:
 
 
 def _whole_dot(kind: str, a: Sequence[Any], b: Sequence[Any]) -> Any:
-    return reduce(partial(operate, "+", kind), map(partial(operate, "*", kind), a, b))
+    return reduce(partial(operate, "+", kind), map(partial(operate, "*", kind), a, b, strict=False))
 
 
 @_intrinsic
@@ -185,7 +185,7 @@ def _cross(a: Data, b: Data) -> Data:
 @_intrinsic
 def _reflect(incident: Data, normal: Data) -> Data:
     i, n = _vectors(incident, normal)
-    return floats(*map(sub, i, _scaled(n, mul(2.0, dot(i, n)))))
+    return floats(*map(sub, i, _scaled(n, mul(2.0, dot(i, n))), strict=True))
 
 
 @_intrinsic
@@ -193,7 +193,9 @@ def _refract(incident: Data, normal: Data, ratio: Data) -> Data:
     i, n = _vectors(incident, normal)
     eta, cosine = _vectors(ratio)[0][0], dot(i, n)
     k = sub(1.0, mul(mul(eta, eta), sub(1.0, mul(cosine, cosine))))
-    bent = map(sub, _scaled(i, eta), _scaled(n, add(mul(eta, cosine), apply("sqrt", k))))
+    bent = map(
+        sub, _scaled(i, eta), _scaled(n, add(mul(eta, cosine), apply("sqrt", k))), strict=True
+    )
     return floats(*(select(apply("lt", k, 0), 0.0, x) for x in bent))
 
 

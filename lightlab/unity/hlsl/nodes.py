@@ -1,6 +1,6 @@
 """The syntax tree of a Cg or HLSL program."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from lightlab.unity.source import Where
 
@@ -24,7 +24,7 @@ class Member(NamedTuple):
     """A field or a swizzle."""
 
     where: Where
-    base: "Expression"
+    base: Expression
     name: str
 
 
@@ -32,8 +32,8 @@ class Index(NamedTuple):
     """base[index]"""
 
     where: Where
-    base: "Expression"
-    subscript: "Expression"
+    base: Expression
+    subscript: Expression
 
 
 class Call(NamedTuple):
@@ -41,7 +41,7 @@ class Call(NamedTuple):
 
     where: Where
     name: str
-    arguments: tuple["Expression", ...]
+    arguments: tuple[Expression, ...]
 
 
 class Construct(NamedTuple):
@@ -49,7 +49,7 @@ class Construct(NamedTuple):
 
     where: Where
     type: str
-    arguments: tuple["Expression", ...]
+    arguments: tuple[Expression, ...]
 
 
 class Cast(NamedTuple):
@@ -57,8 +57,8 @@ class Cast(NamedTuple):
 
     where: Where
     type: str
-    sizes: tuple["Expression | None", ...]
-    operand: "Expression"
+    sizes: tuple[Expression | None, ...]
+    operand: Expression
 
 
 class Unary(NamedTuple):
@@ -66,24 +66,24 @@ class Unary(NamedTuple):
 
     where: Where
     operator: str
-    operand: "Expression"
+    operand: Expression
 
 
 class Chain(NamedTuple):
     """Binary operators applied from left to right: a flat list, however long the sum."""
 
     where: Where
-    first: "Expression"
-    rest: list[tuple[str, "Expression"]]
+    first: Expression
+    rest: list[tuple[str, Expression]]
 
 
 class Choice(NamedTuple):
     """condition ? yes : no"""
 
     where: Where
-    condition: "Expression"
-    yes: "Expression"
-    no: "Expression"
+    condition: Expression
+    yes: Expression
+    no: Expression
 
 
 class Assign(NamedTuple):
@@ -91,8 +91,8 @@ class Assign(NamedTuple):
 
     where: Where
     operator: str
-    target: "Expression"
-    value: "Expression"
+    target: Expression
+    value: Expression
     gives_old: bool = False
 
 
@@ -100,7 +100,7 @@ class Braces(NamedTuple):
     """An initialiser: { a, b, c }."""
 
     where: Where
-    items: tuple["Expression", ...]
+    items: tuple[Expression, ...]
 
 
 class Variable(NamedTuple):
@@ -110,9 +110,9 @@ class Variable(NamedTuple):
     modifiers: frozenset[str]
     type: str
     name: str
-    sizes: tuple["Expression | None", ...]
+    sizes: tuple[Expression | None, ...]
     semantic: str
-    initial: "Expression | None"
+    initial: Expression | None
 
 
 class Struct(NamedTuple):
@@ -121,7 +121,7 @@ class Struct(NamedTuple):
     where: Where
     name: str
     fields: tuple[Variable, ...]
-    methods: tuple["Function", ...]
+    methods: tuple[Function, ...]
 
 
 class Function(NamedTuple):
@@ -130,14 +130,14 @@ class Function(NamedTuple):
     where: Where
     result: Variable
     parameters: tuple[Variable, ...]
-    body: "Block | None"
+    body: Block | None
 
 
 class Block(NamedTuple):
     """Statements in a row. A declaration of several variables is a block with no scope."""
 
     where: Where
-    statements: tuple["Statement", ...]
+    statements: tuple[Statement, ...]
     scoped: bool = True
 
 
@@ -145,35 +145,35 @@ class If(NamedTuple):
     """if (condition) yes else no"""
 
     where: Where
-    condition: "Expression"
-    yes: "Statement"
-    no: "Statement | None"
+    condition: Expression
+    yes: Statement
+    no: Statement | None
 
 
 class Loop(NamedTuple):
     """for, while or do. `most` is the n of [unroll(n)]."""
 
     where: Where
-    start: "Statement | None"
-    condition: "Expression | None"
-    step: "Expression | None"
-    body: "Statement"
+    start: Statement | None
+    condition: Expression | None
+    step: Expression | None
+    body: Statement
     tests_first: bool = True
-    most: "Expression | None" = None
+    most: Expression | None = None
 
 
 class Label(NamedTuple):
     """case value: or, with no value, default:"""
 
     where: Where
-    value: "Expression | None"
+    value: Expression | None
 
 
 class Switch(NamedTuple):
     """switch (subject) { labels and statements }"""
 
     where: Where
-    subject: "Expression"
+    subject: Expression
     body: Block
 
 
@@ -182,10 +182,10 @@ class Jump(NamedTuple):
 
     where: Where
     kind: str
-    value: "Expression | None" = None
+    value: Expression | None = None
 
 
-Expression: TypeAlias = (
+Expression = (
     Literal
     | Name
     | Member
@@ -199,6 +199,6 @@ Expression: TypeAlias = (
     | Assign
     | Braces
 )
-Statement: TypeAlias = (
+type Statement = (
     Expression | Variable | Struct | Function | Block | If | Loop | Label | Switch | Jump
 )

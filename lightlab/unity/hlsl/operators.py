@@ -24,7 +24,7 @@ def binary(symbol: str, left: Data, right: Data) -> Data:
         return right
     if symbol in _LOGICAL:
         left, right = balance((left, right), kind="bool")
-        return Data(left.type, tuple(map(_LOGICAL[symbol], left.parts, right.parts)))
+        return Data(left.type, tuple(map(_LOGICAL[symbol], left.parts, right.parts, strict=True)))
     kinds = numeric_type(left).kind, numeric_type(right).kind
     if symbol in _BITWISE_ON_TRUTHS and kinds == ("bool", "bool"):
         return binary(_BITWISE_ON_TRUTHS[symbol], left, right)
@@ -36,14 +36,14 @@ def binary(symbol: str, left: Data, right: Data) -> Data:
     if symbol in _COMPARISONS:
         if symbol[0] == ">":
             left, right = right, left
-        parts = map(partial(apply, _COMPARISONS[symbol]), left.parts, right.parts)
+        parts = map(partial(apply, _COMPARISONS[symbol]), left.parts, right.parts, strict=True)
         return Data(types.numeric("bool", *type.shape), tuple(parts))
     if type.kind != "float":
         operate = partial(integers.operate, symbol, type.kind)
-        return Data(type, tuple(map(operate, left.parts, right.parts)))
+        return Data(type, tuple(map(operate, left.parts, right.parts, strict=True)))
     if symbol not in _FLOAT:
         raise Problem(f"{symbol} needs whole numbers, not {type}")
-    return Data(type, tuple(map(_FLOAT[symbol], left.parts, right.parts)))
+    return Data(type, tuple(map(_FLOAT[symbol], left.parts, right.parts, strict=True)))
 
 
 def unary(symbol: str, operand: Data) -> Data:
@@ -69,4 +69,4 @@ def choose(condition: Data, yes: Data, no: Data) -> Data:
         yes, no, truths = convert(yes, shaped), convert(no, shaped), condition.parts
     else:
         no, truths = convert(no, yes.type), convert(condition, types.BOOL).parts * yes.type.size
-    return Data(yes.type, tuple(map(arithmetic.select, truths, yes.parts, no.parts)))
+    return Data(yes.type, tuple(map(arithmetic.select, truths, yes.parts, no.parts, strict=True)))

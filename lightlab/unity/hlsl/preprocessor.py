@@ -85,7 +85,7 @@ class _Preprocessor(_pcpp.Preprocessor):  # type: ignore[name-defined, misc]
                 for token in self.read(text, where)
                 if token.value.strip()
             ]
-        except (IndexError, AttributeError, TypeError, AssertionError):
+        except IndexError, AttributeError, TypeError, AssertionError:
             # pcpp takes for granted that directives and macro calls are complete.
             raise ShaderError(self.where, "malformed directive or macro") from None
 

@@ -39,7 +39,7 @@ class Selection(NamedTuple):
                 parts[index] = select(condition, part, parts[index])
         return Data(old.type, tuple(parts))
 
-    def then(self, inner: "Selection") -> "Selection":
+    def then(self, inner: Selection) -> Selection:
         """A part of this part."""
         choices = [
             (both(first, second), [outer[index] for index in indices])

@@ -18,7 +18,7 @@ class Sampler:
 
     size: tuple[int, int] = (1, 1)
 
-    def sample(self, at: Sequence[Any], level: Any, state: "Sampler | None") -> tuple[Any, ...]:
+    def sample(self, at: Sequence[Any], level: Any, state: Sampler | None) -> tuple[Any, ...]:
         """RGBA at two or three coordinates. With no level, the derivatives choose one."""
         raise NotImplementedError
 
@@ -38,7 +38,7 @@ def _level(sampler: Sampler, steps: Sequence[Sequence[Any]], at: Sequence[Any]) 
     scales: Sequence[Any] = sampler.size
     if len(at) == 3:
         scales = [div(sampler.size[0] / 2, apply("sqrt", dot(at, at)))] * 3
-    texels = [list(map(mul, step, scales)) for step in steps]
+    texels = [list(map(mul, step, scales, strict=False)) for step in steps]
     return mul(0.5, apply("log2", apply("fmax", *(dot(step, step) for step in texels))))
 
 
@@ -104,6 +104,10 @@ def call_method(name: str, arguments: Sequence[Data]) -> Data:
     state, coordinates, *extra = rest
     at = list(_floats(coordinates, 2 if str(texture.type) == "Texture2D" else 3))
     if len(extra) > _METHODS[name]:
-        at = list(map(add, at, map(div, _floats(extra.pop(), 2), sampler.size)))
+        at = list(
+            map(
+                add, at, map(div, _floats(extra.pop(), 2), sampler.size, strict=False), strict=False
+            )
+        )
     how = name.removeprefix(".Sample").lower().replace("level", "lod")
     return _sample(sampler, _sampler(state), at, how, extra)

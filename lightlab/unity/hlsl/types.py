@@ -2,7 +2,7 @@
 
 import functools
 import re
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 KINDS = ("bool", "int", "uint", "float")  # An operator gives the later of its operands' kinds.
 
@@ -43,7 +43,7 @@ class Opaque(NamedTuple):
 class Array(NamedTuple):
     """A fixed number of one type."""
 
-    element: "Type"
+    element: Type
     length: int
     size: int
 
@@ -54,7 +54,7 @@ class Array(NamedTuple):
 class Field(NamedTuple):
     """A member of a structure, and where its scalars start."""
 
-    type: "Type"
+    type: Type
     start: int
     semantic: str
     modifiers: frozenset[str]
@@ -71,7 +71,7 @@ class Structure:
         return self.name
 
 
-Type: TypeAlias = Numeric | Opaque | Array | Structure
+type Type = Numeric | Opaque | Array | Structure
 
 
 class Data(NamedTuple):

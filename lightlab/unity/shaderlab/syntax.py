@@ -25,7 +25,7 @@ class Item(NamedTuple):
     kind: str
     text: str
     where: Where
-    inside: tuple["Item", ...] = ()
+    inside: tuple[Item, ...] = ()
 
     def __str__(self) -> str:
         return "a program" if self.kind == "program" else describe(self.text)
