@@ -86,9 +86,9 @@ class _Function:
         self.function = function
 
     def __reduce__(self) -> tuple[Any, ...]:
-        import cloudpickle
+        from lightlab.base import pickling
 
-        return pickle.loads, (cloudpickle.dumps(self.function),)
+        return pickle.loads, (pickling.dumps(self.function),)
 
 
 def by_value(arguments: dict[str, Any]) -> dict[str, Any]:

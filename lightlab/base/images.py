@@ -36,7 +36,7 @@ _WITHOUT_ALPHA = (".jpg", ".jpeg", ".bmp")
 _CHANNEL_NAMES = {1: "Y", 2: "YA", 3: "RGB", 4: "RGBA"}
 
 
-def load_image(source: PathLike | Image) -> NDArray[Any]:
+def load_image(source: "PathLike | Image") -> NDArray[Any]:  # noqa: UP037 (PIL loads late)
     """The pixels of an image file or a PIL image, as (height, width, channels), upright.
 
     Channels are grey, grey and alpha, RGB or RGBA; alpha is straight. Values are as stored: uint8,

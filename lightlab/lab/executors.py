@@ -76,9 +76,9 @@ def _shipped(executor: Any, job: Callable[[Any], Any]) -> Iterator[Callable[[Any
     if isinstance(executor, ThreadPoolExecutor):
         yield lambda batch: executor.submit(_on_one_thread()(job), batch)
         return
-    import cloudpickle
+    from lightlab.base import pickling
 
-    data, token = cloudpickle.dumps(job), uuid.uuid4().hex
+    data, token = pickling.dumps(job), uuid.uuid4().hex
     if _is_dask(executor):
         submit = functools.partial(_client(executor).submit, pure=False)
         # Dask would rather a large job were scattered, but then it could be lost with a worker.

@@ -81,9 +81,9 @@ class Fingerprints:
         if isinstance(value, _NAMED):
             return getattr(value, "__module__", None), value.__name__
         if isinstance(value, types.FunctionType):  # One that no trace covers counts by its code.
-            import cloudpickle
+            from lightlab.base import pickling
 
-            return [cloudpickle.dumps(value)]
+            return [pickling.dumps(value)]
         # Anything else is what it pickles as.
         reduced = value.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
         return [*reduced[:3], *(list(items or ()) for items in reduced[3:5])]

@@ -226,10 +226,10 @@ class Model(Frozen):
         original = getattr(sys.modules.get(home), self.name, None)
         if home.startswith("lightlab.") and getattr(original, "_parts", None) is self._parts:
             return _from_catalogue, (home, self.name, by_value(self.changes()))
-        import cloudpickle
+        from lightlab.base import pickling
 
         arguments = self._arguments() | {"declared": dict(self.declared)}
-        return _from_functions, (cloudpickle.dumps((arguments, self.changes())),)
+        return _from_functions, (pickling.dumps((arguments, self.changes())),)
 
 
 def blended(blend: Blend) -> Model:

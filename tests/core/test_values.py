@@ -178,4 +178,16 @@ def test_a_functions_annotations_may_name_what_is_not_defined():
     def annotated(s: Undefined, light, *, gain: Undefined = 2.0) -> Undefined:  # noqa: F821
         return gain * light.n_dot_l
 
-    assert_array_equal(annotated.evaluate(*[(0, 0, 1)] * 3), 2)
+    def grey(s: Undefined):  # noqa: F821
+        return 0.5
+
+    copied = pickle.loads(pickle.dumps(ll.Material(annotated, albedo=grey)))
+    for model in (annotated, copied.model):
+        assert_array_equal(model.evaluate(*[(0, 0, 1)] * 3), 2)
+    assert copied.albedo(None) == 0.5
+
+
+def test_every_public_signature_can_be_shown():
+    public = [getattr(ll, name) for name in ll.__all__]
+    functions = [item for item in public if inspect.isfunction(item)]
+    assert len([inspect.signature(function) for function in functions]) > 20
