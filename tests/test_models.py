@@ -237,3 +237,15 @@ def test_mistakes_inside_a_model(function, error, message):
 def test_mistakes_around_a_model(mistake, error, message):
     with pytest.raises(error, match=message):
         mistake()
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_sum_that_cancels_is_zero_under_a_root(dtype):
+    @ll.model
+    def rooted(s, light, *, k=-1.0, j=1.0, gain=0.7):
+        return np.sqrt((k * s.position + s.albedo) * gain) + np.sqrt(
+            (j * s.albedo + k * s.position) * gain
+        )
+
+    points, up = np.random.default_rng(0).random((500, 3)).astype(dtype), dtype([0, 0, 1])
+    assert_array_equal(rooted.evaluate(up, up, up, position=points, albedo=points), 0)

@@ -27,6 +27,15 @@ class Scalar(NamedTuple):
     attr: Any
 
 
+def _examined(order: Sequence[Value]) -> set[int]:
+    """The values that reach more than sums and products: a root or a test can tell 0 from -1e-8."""
+    found: set[int] = set()
+    for value in reversed(order):
+        if value.op not in ("add", "sub", "mul", "vec", "swizzle") or value.serial in found:
+            found.update(arg.serial for arg in value.args)
+    return found
+
+
 class Scalars:
     """Operations in an order that can run, each once. An operation is known by its index."""
 
@@ -38,6 +47,7 @@ class Scalars:
         self._lowered: dict[int, list[int]] = {}
         order = walk(roots, ["varying"])
         self._uses = Counter(arg.serial for value in order for arg in value.args)
+        self._examined = _examined(order)
         for value in order:
             self._lowered[value.serial] = self._lower(value)
         self.outputs = [index for root in roots for index in self._lowered[root.serial]]
@@ -119,7 +129,6 @@ class Scalars:
             return [(uniform, varying)]
         if op == "add" and depth:
             a, b = (self._linear(arg, depth - 1) for arg in args)
-            # Not for x + uniform, whose exact cancellation spreading would lose.
             if (a and b) or ((a or b) and all(self.varies[arg] for arg in args)):
                 return (a or [(self.const(1), args[0])]) + (b or [(self.const(1), args[1])])
         return None
@@ -178,7 +187,8 @@ class Scalars:
         sums = [None if index is None else self._linear(index) for index in vectors]
         shared = {tuple(varying for _, varying in terms or ()) for terms in sums}
         is_private = all(self._uses[f.serial] == 1 for f in factors if f.varies and f.width > 1)
-        if is_private and all(sums) and (scalar is None or len(shared) == 1):
+        may_spread = is_private and value.serial not in self._examined  # it spoils cancellation
+        if may_spread and all(sums) and (scalar is None or len(shared) == 1):
             pairs = zip(sums, uniforms, strict=True)
             return [self._spread(terms or [], scalar, uniform) for terms, uniform in pairs]
         return [self._multiply(scalar, *pair) for pair in zip(vectors, uniforms, strict=True)]
