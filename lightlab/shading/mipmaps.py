@@ -12,6 +12,7 @@ from lightlab.shading.stages import cube_face
 
 FILTERS = ("nearest", "bilinear", "trilinear")
 WRAPS = ("repeat", "clamp", "mirror")
+_BAND_NUMBERS = 1 << 20
 
 # Each cube face's forward, right and up: the inverse of `cube_face`.
 FACE_AXES = np.array([
@@ -21,21 +22,27 @@ FACE_AXES = np.array([
 ])  # fmt: skip
 
 
+def bands(length: int, size: int) -> list[slice]:
+    """Cuts one axis of an array of `size` numbers, so that Ctrl-C never waits long for NumPy."""
+    step = max(length * _BAND_NUMBERS // size, 1)
+    return [slice(start, start + step) for start in range(0, length, step)]
+
+
 def to_rgba(pixels: NDArray[Any], decode: bool) -> NDArray[Any]:
     """1 to 4 channels as linear RGBA: uint16 from whole numbers, else float32."""
-    channels = pixels.shape[-1]
-    colors = pixels[..., :3] if channels >= 3 else pixels[..., :1]
-    if pixels.dtype.kind == "u":
+    channels, is_whole = pixels.shape[-1], pixels.dtype.kind == "u"
+    opaque = alpha_scale = 1
+    if is_whole:
         top = np.iinfo(pixels.dtype).max
         levels = np.arange(top + 1) / top
         table = np.rint((decode_srgb(levels) if decode else levels) * 65535).astype(np.uint16)
-        result = np.full((*pixels.shape[:-1], 4), 65535, np.uint16)
-        result[..., :3], alpha_scale = table[colors], np.uint16(65535 // top)
-    else:
-        result = np.ones((*pixels.shape[:-1], 4), np.float32)
-        result[..., :3], alpha_scale = decode_srgb(colors) if decode else colors, np.uint16(1)
-    if channels in (2, 4):
-        result[..., 3] = pixels[..., -1] * alpha_scale
+        opaque, alpha_scale = 65535, 65535 // top
+    result = np.empty((*pixels.shape[:-1], 4), np.uint16 if is_whole else np.float32)
+    for rows in bands(pixels.shape[-3], result.size):
+        given, out = pixels[..., rows, :, :], result[..., rows, :, :]
+        colors = given[..., :3] if channels >= 3 else given[..., :1]
+        out[..., :3] = table[colors] if is_whole else decode_srgb(colors) if decode else colors
+        out[..., 3] = given[..., -1] * np.uint16(alpha_scale) if channels in (2, 4) else opaque
     return result
 
 
@@ -43,23 +50,27 @@ def pyramid(layers: NDArray[Any]) -> list[NDArray[Any]]:
     """`(layers, height, width, 4)` and its halvings, down to one texel."""
     levels, exact = [layers], layers
     while max(exact.shape[1:3]) > 1:
-        exact = _halve(_halve(exact, 1), 2)
+        count, height, width, _ = exact.shape
+        whole, exact = exact, np.empty((count, height // 2 or 1, width // 2 or 1, 4), np.float32)
+        for rows in bands(exact.shape[1], whole.size):
+            exact[:, rows] = _halve(_halve(whole, 1, rows), 2, slice(None))
         levels.append(np.rint(exact).astype(np.uint16) if layers.dtype == np.uint16 else exact)
     return levels
 
 
-def _halve(texels: NDArray[Any], axis: int) -> NDArray[np.float32]:
-    """A box filter. An odd side takes three taps, so that every texel counts equally."""
+def _halve(texels: NDArray[Any], axis: int, part: slice) -> NDArray[np.float32]:
+    """Part of a box filter's result. An odd side takes three taps, so that texels count equally."""
     texels = np.moveaxis(texels, axis, 0)
     count = len(texels)
     if count == 1:
         result = texels.astype(np.float32)
     elif count % 2 == 0:
-        result = np.add(texels[::2], texels[1::2], dtype=np.float32)
+        result = np.add(texels[::2][part], texels[1::2][part], dtype=np.float32)
         result *= 0.5
     else:
         late = np.arange(1, count // 2 + 1, dtype=np.float32).reshape(-1, 1, 1, 1) / count
-        result = texels[:-1:2] * late[::-1] + texels[1::2] * late[-1] + texels[2::2] * late
+        first, middle, last = texels[:-1:2][part], texels[1::2][part], texels[2::2][part]
+        result = first * late[::-1][part] + middle * late[-1] + last * late[part]
     return np.moveaxis(result, 0, axis)
 
 
@@ -110,7 +121,8 @@ def _table(
     texels = np.empty(ends[-1], levels[0].dtype)
     for level, shape, part in zip(levels, shapes, np.split(texels, ends[:-1]), strict=True):
         padded = part.reshape(shape)
-        padded[:, 1:-1, 1:-1] = level[:, ::-1]
+        for rows in bands(level.shape[1], level.size):
+            padded[:, 1:-1, 1:-1][:, rows] = level[:, ::-1][:, rows]
         fill_border(padded)
     layers, height, width, _ = levels[0].shape
     modes = FILTERS.index(filter), WRAPS.index(wrap[0]), WRAPS.index(wrap[1])

@@ -14,6 +14,7 @@ from lightlab import _core
 from lightlab.shading.apply import apply
 from lightlab.shading.functions import lerp
 from lightlab.shading.graph import Value, lift, node
+from lightlab.shading.mipmaps import bands
 from lightlab.shading.texture import Texture
 from lightlab.shading.trace import active
 
@@ -63,7 +64,8 @@ def _shares(old: int, new: int, *, wraps: bool, weighs_area: bool = False) -> Pi
 
 
 def _regrid(pixels: NDArray[Any], down: Pixels, across: Pixels) -> Pixels:
-    rows = np.tensordot(down, pixels, 1)
+    parts = bands(pixels.shape[1], pixels.size)
+    rows = np.hstack([np.tensordot(down, pixels[:, columns], 1) for columns in parts])
     return np.tensordot(across, rows, (1, 1)).swapaxes(0, 1)
 
 

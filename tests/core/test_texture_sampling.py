@@ -7,6 +7,7 @@ from core_scenes import BALL, PLANE, QUAD, SIZE, assert_alike, head_on, placed, 
 from numpy.testing import assert_allclose, assert_array_equal
 
 import lightlab as ll
+from lightlab.shading import mipmaps
 
 FILTERS = ("nearest", "bilinear", "trilinear")
 WRAPS = ("repeat", "clamp", "mirror", ("mirror", "repeat"))
@@ -135,3 +136,13 @@ def test_a_flat_eight_bit_normal_map_changes_almost_nothing():
         ll.render(placed(BALL, ll.Material(normal=map_)), SIZE) for map_ in (None, flat)
     )
     assert_allclose(mapped.normal, plain.normal, atol=0.01)
+
+
+@pytest.mark.parametrize("shape", [(2, 37, 20, 4), (1, 16, 9, 2), (1, 1, 12, 3), (6, 10, 1, 1)])
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32])
+def test_mipmaps_do_not_depend_on_the_bands_they_are_made_in(shape, dtype, monkeypatch):
+    pixels = (np.random.default_rng(0).random(shape) * 255).astype(dtype)
+    whole = mipmaps.pyramid(mipmaps.to_rgba(pixels, decode=True))
+    monkeypatch.setattr(mipmaps, "_BAND_NUMBERS", 50)
+    banded = mipmaps.pyramid(mipmaps.to_rgba(pixels, decode=True))
+    assert [level.tobytes() for level in banded] == [level.tobytes() for level in whole]
