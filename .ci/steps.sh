@@ -143,7 +143,7 @@ with_versions() {
 }
 
 oldest_versions() {
-    with_versions python "" numpy==2.5.0 matplotlib==3.11.0 pillow==13.1.0 cloudpickle==3.1.0
+    with_versions python "" numpy==2.5.0 matplotlib==3.11.0 pillow==13.1.0 cloudpickle==3.1.2
     LIGHTLAB_REQUIRE_TOOLS='' "$WORK/versions/bin/pytest" -q -rf "${CORE_TESTS[@]}"
 }
 
