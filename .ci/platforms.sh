@@ -52,7 +52,7 @@ windows() {
     foreign_packages "$packages" win_amd64
     CC="$clang -I$home/include -I$packages/numpy/_core/include" \
         LDSHARED="x86_64-w64-mingw32-gcc -shared -static" \
-        build windows "$CLANG_WARNINGS -Wno-unused-command-line-argument -Wl,$home/libs/python3.lib"
+        build windows "$CLANG_WARNINGS -Wl,$home/libs/python3.lib"
     mv "$WORK"/windows/lib/lightlab/_core.{abi3.so,pyd}
     export WINEPREFIX=$WORK/wine WINEDEBUG=-all WINEPATH=$home/Library/bin
     wineboot --init &>/dev/null

@@ -3,7 +3,7 @@
 
 WARNINGS="-Wall -Wextra -Werror"
 CLANG_WARNINGS="$WARNINGS -Wno-bitwise-instead-of-logical" # masks take & and |, on one lane too
-CLANG_WARNINGS+=" -Wno-ignored-optimization-argument"      # Python passes on its own gcc flags
+CLANG_WARNINGS+=" -Wno-ignored-optimization-argument -Qunused-arguments" # Python adds gcc's flags
 CORE_TESTS=(tests/core tests/test_elementary.py tests/test_mesh.py tests/test_tessellation.py)
 
 retry() {
