@@ -3,7 +3,8 @@
 
 WARNINGS="-Wall -Wextra -Werror"
 CLANG_WARNINGS="$WARNINGS -Wno-bitwise-instead-of-logical" # masks take & and |, on one lane too
-CLANG_WARNINGS+=" -Wno-ignored-optimization-argument -Qunused-arguments" # Python adds gcc's flags
+# Python passes on the flags that gcc built it with.
+CLANG_WARNINGS+=" -Wno-ignored-optimization-argument -Wno-unused-command-line-argument"
 CORE_TESTS=(tests/core tests/test_elementary.py tests/test_mesh.py tests/test_tessellation.py)
 
 retry() {
