@@ -56,6 +56,7 @@ windows() {
     mv "$WORK"/windows/lib/lightlab/_core.{abi3.so,pyd}
     export WINEPREFIX=$WORK/wine WINEDEBUG=-all WINEPATH=$home/Library/bin
     wineboot --init &>/dev/null
+    rm -f "$home/DLLs/_wmi.pyd"        # it crashes Wine, and `platform` can do without it
     export WINEDLLOVERRIDES=ucrtbase=n # NumPy calls functions that Wine's C library lacks
     # Wine's libm is no reference: its log2(-0) is +inf.
     export PYTEST_ADDOPTS="--deselect tests/test_elementary.py"
