@@ -1,5 +1,6 @@
 """What `import lightlab` loads, and what it says when it cannot."""
 
+import inspect
 import shutil
 import subprocess
 import sys
@@ -38,3 +39,9 @@ def test_an_unbuilt_checkout_says_what_to_do(tmp_path):
 def test_the_namespace_offers_only_its_public_names():
     assert dir(ll) == sorted(ll.__all__)
     assert (Path(ll.__file__).parent / "py.typed").exists()
+
+
+def test_every_public_signature_can_be_shown():
+    public = [getattr(ll, name) for name in ll.__all__]
+    functions = [item for item in public if inspect.isfunction(item)]
+    assert len([inspect.signature(function) for function in functions]) > 20

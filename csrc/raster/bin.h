@@ -96,6 +96,7 @@ static void bin_faces(void *context, size_t task, int worker) {
      */
     enum { AHEAD = 8 };
     ints fetched[AHEAD][4];
+    unsigned polygons = 0;
     for (integer first = 0; first < count; first += LANES) {
         const ints faces = first + lane_numbers(), *indices = fetched[first / LANES % AHEAD];
         for (int i = 0; i < AHEAD && first % (AHEAD * LANES) == 0; i++)
@@ -131,6 +132,9 @@ static void bin_faces(void *context, size_t task, int worker) {
                     for (int x = 0; x <= LANE(more_columns, lane); x++)
                         add_face(&binner, LANE(tiles, lane) + y * frame->tile_columns + x, face);
             } else {
+                /* Each of these may touch every tile. */
+                if (++polygons % 64 == 0 && job_stopped(frame->job, worker))
+                    return;
                 Vertex polygon[MAX_POLYGON];
                 int corners = 3;
                 if (clipped >> lane & 1)

@@ -185,9 +185,3 @@ def test_a_functions_annotations_may_name_what_is_not_defined():
     for model in (annotated, copied.model):
         assert_array_equal(model.evaluate(*[(0, 0, 1)] * 3), 2)
     assert copied.albedo(None) == 0.5
-
-
-def test_every_public_signature_can_be_shown():
-    public = [getattr(ll, name) for name in ll.__all__]
-    functions = [item for item in public if inspect.isfunction(item)]
-    assert len([inspect.signature(function) for function in functions]) > 20
