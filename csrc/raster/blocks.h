@@ -5,7 +5,7 @@
 #include "raster/shade.h"
 
 /* The common state has loops of its own, in which a block needs no branch. */
-typedef enum { PLAIN_DEPTH, PLAIN_OPAQUE, GENERAL } Route;
+typedef enum { PLAIN_DEPTH, PLAIN_OPAQUE, PLAIN_BLENDED, GENERAL } Route;
 
 /* What a loop is compiled for. */
 typedef struct {
@@ -16,7 +16,8 @@ typedef struct {
     Route route;
 } Walk;
 
-INLINE void visit_block(Walk walk, int lane, int block, const mask *covered, real centre_z) {
+INLINE void visit_block(Walk walk, ptrdiff_t lane, ptrdiff_t block, const mask *covered,
+                        real centre_z) {
     Tile *tile = walk.tile;
     const integer id = LANE(walk.setup->ids, lane);
     real nearness[MAX_SAMPLES];
@@ -24,18 +25,25 @@ INLINE void visit_block(Walk walk, int lane, int block, const mask *covered, rea
     UNROLLED for (int s = 0; s < walk.samples; s++) {
         nearness[s] =
             walk.samples > 1 ? centre_z + LANE(walk.setup->sample_nearness[s], lane) : centre_z;
-        const int at = block * walk.samples + s;
-        if (walk.route == GENERAL) {
-            coverage |= int_select(covered[s], 1 << s, 0);
+        const ptrdiff_t at = block * walk.samples + s;
+        mask passed = covered[s];
+        if (walk.route != GENERAL)
+            passed &= nearness[s] >= tile->nearness[at];
+        if (walk.route >= PLAIN_BLENDED) {
+            coverage |= int_select(passed, 1 << s, 0);
             continue;
         }
-        mask passed = covered[s] & (nearness[s] >= tile->nearness[at]);
         tile->nearness[at] = select(passed, nearness[s], tile->nearness[at]);
         if (walk.route == PLAIN_OPAQUE)
             tile->ids[at] = int_select(passed, LANE(walk.setup->frame_ids, lane), tile->ids[at]);
     }
-    if (walk.route == GENERAL && any_lane(coverage != 0))
-        submit(tile, walk.draw, block, id << COVERAGE_BITS | coverage, nearness, walk.samples);
+    if (walk.route < PLAIN_BLENDED || !any_lane(coverage != 0))
+        return;
+    const ints fragments = id << COVERAGE_BITS | coverage;
+    if (walk.route == PLAIN_BLENDED)
+        queue_blended(tile, walk.draw, (int)block, fragments);
+    else
+        submit(tile, walk.draw, (int)block, fragments, nearness, walk.samples);
 }
 
 /* An edge's greatest value at any sample of the triangle's first block. */
@@ -107,7 +115,8 @@ INLINE void walk_rows(Walk walk, const Spans *spans, int lane, bool is_inside) {
         }
         const real row_z = LANE(setup->nearness, lane) + z_dy * y;
         real x = to_real(first * BLOCK_WIDTH + lane_x());
-        for (int block = row_start + first; block < row_start + end; block++, x += BLOCK_WIDTH) {
+        for (ptrdiff_t block = row_start + first; block < row_start + end;
+             block++, x += BLOCK_WIDTH) {
             mask covered[MAX_SAMPLES];
             for (int s = 0; s < walk.samples; s++)
                 covered[s] =
@@ -171,13 +180,17 @@ INLINE void set_up_small(const Setup *setup, int samples, Small *small) {
 INLINE void walk_small(Walk walk, const Small *small, const Spans *spans, uint32_t lanes) {
     const Setup *setup = walk.setup;
     uint32_t visits[(LANES * GRID + 1) * GRID], *end = visits;
-    const int rows = LESSER(spans->rows, GRID);
+    const ptrdiff_t rows = LESSER(spans->rows, GRID);
+    ints firsts[GRID]; /* a visit is block << 16 | row << 12 | column << 8 | lane */
+    const integer next_column = 1 << 16 | 1 << 8;
+    for (int row = 0; row < rows; row++)
+        firsts[row] = (setup->first_block + row * BLOCK_COLUMNS) * (1 << 16) + (row << 12) +
+                      spans->first[row] * next_column + lane_numbers();
     for (; lanes; lanes &= lanes - 1) {
         const int lane = lowest_bit(lanes);
-        ROLLED for (int row = 0; row < rows; row++) {
-            const integer first = (lane << 16 | row << 8) + LANE(spans->first[row], lane);
+        ROLLED for (ptrdiff_t row = 0; row < rows; row++) {
             for (int i = 0; i < GRID; i += LANES) {
-                const ints next = first + i + lane_numbers();
+                const ints next = LANE(firsts[row], lane) + (i + lane_numbers()) * next_column;
                 memcpy(end + i, &next, LESSER(sizeof next, GRID * sizeof *end));
             }
             end += LANE(spans->length[row], lane);
@@ -189,7 +202,7 @@ INLINE void walk_small(Walk walk, const Small *small, const Spans *spans, uint32
         down[i] = to_real(i * BLOCK_HEIGHT + lane_y());
     }
     for (const uint32_t *visit = visits; visit < end; visit++) {
-        const size_t lane = *visit >> 16, row = *visit >> 8 & 255, column = *visit & 255;
+        const size_t lane = *visit & 255, column = *visit >> 8 & 15, row = *visit >> 12 & 15;
         const real x = across[column], y = down[row];
         ints outside[MAX_SAMPLES] = {0};
         UNROLLED for (int edge = 0; edge < 3; edge++) {
@@ -205,8 +218,7 @@ INLINE void walk_small(Walk walk, const Small *small, const Spans *spans, uint32
         for (int s = 0; s < walk.samples; s++)
             covered[s] = mask_not(outside[s] < 0);
         const real row_z = LANE(setup->nearness, lane) + LANE(setup->nearness_dy, lane) * y;
-        visit_block(walk, (int)lane,
-                    LANE(setup->first_block, lane) + (int)(row * BLOCK_COLUMNS + column), covered,
+        visit_block(walk, (ptrdiff_t)lane, *visit >> 16, covered,
                     row_z + LANE(setup->nearness_dx, lane) * x);
     }
 }

@@ -5,9 +5,11 @@
 
 INLINE Route route_of(const Draw *draw) {
     const State *state = &draw->state;
-    if (state->depth_test != (IF_LESS | IF_EQUAL) || !state->depth_write || state->has_stencil ||
+    if (state->depth_test != (IF_LESS | IF_EQUAL) || state->has_stencil ||
         draw->stages[CLIP].program)
         return GENERAL;
+    if (!state->depth_write)
+        return draw->stages[COLOR].program && !is_opaque(state) ? PLAIN_BLENDED : GENERAL;
     return !draw->stages[COLOR].program ? PLAIN_DEPTH : is_opaque(state) ? PLAIN_OPAQUE : GENERAL;
 }
 
@@ -37,6 +39,8 @@ INLINE void cover_with(Tile *tile, const Draw *draw, const Triangles *t, ints fa
         walk_triangles((Walk){tile, draw, &setup, samples, PLAIN_OPAQUE}, lanes);
     else if (route == PLAIN_DEPTH)
         walk_triangles((Walk){tile, draw, &setup, samples, PLAIN_DEPTH}, lanes);
+    else if (route == PLAIN_BLENDED)
+        walk_triangles((Walk){tile, draw, &setup, samples, PLAIN_BLENDED}, lanes);
     else
         walk_triangles((Walk){tile, draw, &setup, samples, GENERAL}, lanes);
 }

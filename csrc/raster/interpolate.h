@@ -5,8 +5,7 @@
 #include "raster/weights.h"
 
 /* Large triangles fill runs of vectors alone, and then nothing needs gathering. */
-INLINE void interpolate_one_face(Interpolation *job, const Tile *tile, integer face, int first,
-                                 int end) {
+INLINE void interpolate_one_face(Interpolation *job, integer face, int first, int end) {
     const Draw *draw = job->draw;
     const Vertex *vertices[3];
     const float *corners[3];
@@ -25,24 +24,24 @@ INLINE void interpolate_one_face(Interpolation *job, const Tile *tile, integer f
         const ptrdiff_t input = code - job->codes;
         if (place < AT_CORNER && (b != 0 || c != 0)) {
             if (!is_weighed)
-                weigh_one_face(job, tile, vertices, job->places & BESIDE_PIXEL, first, end);
+                weigh_one_face(job, vertices, job->places & BESIDE_PIXEL, first, end);
             is_weighed = true;
-            for (int i = first; i < end; i++)
+            for (ptrdiff_t i = first; i < end; i++)
                 to[i] = a + job->weights[place][i].second * b + job->weights[place][i].third * c;
         } else if (end - first == job->count && job->count > 2 * GROUP && input < 64) {
             job->steady |= (uint64_t)1 << input;
             for (int i = 0; i < GROUP; i++)
                 to[BLOCK_VECTORS + i] = REALS(a);
         } else {
-            for (int i = first; i < end; i++)
+            for (ptrdiff_t i = first; i < end; i++)
                 to[i] = REALS(a);
         }
     }
 }
 
 /* For the vectors that `mixed` lists. A lane without a fragment still names a face. */
-INLINE void interpolate_faces(Interpolation *job, const Tile *tile, const ints *fragments,
-                              const uint8_t *mixed, int count) {
+INLINE void interpolate_faces(Interpolation *job, const ints *fragments, const uint8_t *mixed,
+                              int count) {
     const Draw *draw = job->draw;
     Offsets vertices[BATCH_VECTORS][3], varyings[BATCH_VECTORS][3];
     for (int n = 0; n < count; n++) {
@@ -58,9 +57,9 @@ INLINE void interpolate_faces(Interpolation *job, const Tile *tile, const ints *
         for (int corner = 0; corner < 3; corner++)
             gather_floats_at(&draw->vertices->x, &vertices[n][corner], t.at[corner]);
         if (RARELY(any_lane(any_undivided(&t))))
-            weigh_faces(job, tile, mixed[n], &t, false);
+            weigh_faces(job, mixed[n], &t, false);
         else
-            weigh_faces(job, tile, mixed[n], &t, true);
+            weigh_faces(job, mixed[n], &t, true);
     }
 
     real *to = job->registers;
@@ -91,21 +90,24 @@ INLINE void interpolate_faces(Interpolation *job, const Tile *tile, const ints *
     }
 }
 
-INLINE void fill_raster_input(const Interpolation *job, const Tile *tile, uint32_t code,
-                              const ints *fragments, int count, real *to) {
-    const real *along = code == INPUT_X ? job->x : job->y;
-    const scalar origin = (scalar)(code == INPUT_X ? tile->left : tile->top) + 0.5f;
-    for (int i = 0; i < count; i++)
-        to[i] = code != INPUT_FRONT ? along[i] + origin
-                                    : select((fragments[i] & (1 << COVERAGE_BITS)) == 0, 1, 0);
-}
-
 INLINE mask shows_only(ints fragments, integer face) {
     return (fragments >> FACE_SHIFT == face) | ((fragments & COVERAGE) == 0);
 }
 
+INLINE bool all_show_only(const ints *fragments, int count, integer face) {
+    if (!all_lanes(shows_only(fragments[count - 1], face)))
+        return false;
+    /* Inside a large triangle no lane is empty, and that takes few steps to see. */
+    ints differences = INTS(0);
+    UNROLLED for (ptrdiff_t i = 0; i < count; i++) differences |= fragments[i] ^ face << FACE_SHIFT;
+    int same = all_lanes(differences >> FACE_SHIFT == 0) ? count : 0;
+    while (same < count && all_lanes(shows_only(fragments[same], face)))
+        same++;
+    return same == count;
+}
+
 /* Runs of at least SHORTEST_RUN vectors that show one face go one way, and all others together. */
-INLINE void interpolate_runs(Interpolation *job, const Tile *tile, const ints *fragments) {
+INLINE void interpolate_runs(Interpolation *job, const ints *fragments) {
     enum { SHORTEST_RUN = 4 };
     uint64_t continues = 0; /* bit i: vectors i and i + 1 show one face, the same */
     for (int i = 0; i + 1 < job->count; i++) {
@@ -120,8 +122,7 @@ INLINE void interpolate_runs(Interpolation *job, const Tile *tile, const ints *f
     while (starts) {
         const int first = lowest_bit64(starts), length = 1 + lowest_bit64(~(continues >> first));
         const uint64_t run = (((uint64_t)1 << length) - 1) << first;
-        interpolate_one_face(job, tile, LANE(fragments[first], 0) >> FACE_SHIFT, first,
-                             first + length);
+        interpolate_one_face(job, LANE(fragments[first], 0) >> FACE_SHIFT, first, first + length);
         starts &= ~run;
         others &= ~run;
     }
@@ -131,7 +132,7 @@ INLINE void interpolate_runs(Interpolation *job, const Tile *tile, const ints *f
         mixed[count++] = (uint8_t)lowest_bit64(others);
     if (job->places >> AT_CORNER)
         weigh_corners(job, job->count);
-    interpolate_faces(job, tile, fragments, mixed, count);
+    interpolate_faces(job, fragments, mixed, count);
 }
 
 typedef struct {
@@ -144,10 +145,6 @@ static Interpolated interpolate(const Tile *tile, const Draw *draw, const Progra
                                 const ints *fragments, const uint16_t *blocks, int count,
                                 real *file) {
     Interpolation job;
-    for (int i = 0; i < count; i++) {
-        job.x[i] = to_real(blocks[i] % BLOCK_COLUMNS * BLOCK_WIDTH + lane_x());
-        job.y[i] = to_real(blocks[i] / BLOCK_COLUMNS * BLOCK_HEIGHT + lane_y());
-    }
     const uint32_t *code = program->inputs.words;
     job.draw = draw;
     job.codes = code;
@@ -155,26 +152,40 @@ static Interpolated interpolate(const Tile *tile, const Draw *draw, const Progra
     job.steady = 0;
     job.end = code + program->inputs.count;
     job.registers = file + program_input_offset(program, 0);
+
+    real own_x[BATCH_VECTORS], own_y[BATCH_VECTORS];
+    real *to[] = {[INPUT_X] = own_x, [INPUT_Y] = own_y, [INPUT_FRONT] = NULL};
     for (; code < job.end && *code < PLACES; code++, job.registers += REGISTER_PITCH)
-        fill_raster_input(&job, tile, *code, fragments, count, job.registers);
+        to[*code] = job.registers;
+    real *x = to[INPUT_X], *y = to[INPUT_Y];
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const size_t block = blocks[i];
+        x[i] = tile->column_x[block % BLOCK_COLUMNS];
+        y[i] = tile->row_y[block / BLOCK_COLUMNS];
+    }
+    for (ptrdiff_t i = 0; to[INPUT_FRONT] && i < count; i++)
+        to[INPUT_FRONT][i] = select((fragments[i] & (1 << COVERAGE_BITS)) == 0, 1, 0);
     job.first_varying = code;
     for (job.places = 0; code < job.end; code++)
         job.places |= 1u << *code % PLACES;
     if (!job.places)
         return (Interpolated){0};
 
-    for (int i = 0; i < count && tile->samples > 1; i++)
+    job.x = tile->samples > 1 ? own_x : x;
+    job.y = tile->samples > 1 ? own_y : y;
+    for (ptrdiff_t i = 0; i < count && tile->samples > 1; i++) {
+        own_x[i] = x[i];
+        own_y[i] = y[i];
         if (!all_lanes((fragments[i] & COVERAGE) == COVERAGE))
-            move_to_centroid(fragments[i] & COVERAGE, &job.x[i], &job.y[i]);
+            move_to_centroid(fragments[i] & COVERAGE, &own_x[i], &own_y[i]);
+    }
 
     const uint32_t present = lanes_of((fragments[0] & COVERAGE) != 0);
     const integer face = LANE(fragments[0], lowest_bit(present)) >> FACE_SHIFT;
-    int same = 0;
-    while (same < count && all_lanes(shows_only(fragments[same], face)))
-        same++;
-    if (same == count)
-        interpolate_one_face(&job, tile, face, 0, count);
+    const bool is_one_face = all_show_only(fragments, count, face);
+    if (is_one_face)
+        interpolate_one_face(&job, face, 0, count);
     else
-        interpolate_runs(&job, tile, fragments);
-    return (Interpolated){job.steady, same < count};
+        interpolate_runs(&job, fragments);
+    return (Interpolated){job.steady, !is_one_face};
 }

@@ -83,8 +83,8 @@ static void draw_tile(void *context, size_t index, int worker) {
     Tile *tile = frame->workers[worker].tile;
     tile->frame = frame;
     tile->worker = worker;
-    tile->left = (int)index % frame->tile_columns * TILE_WIDTH;
-    tile->top = (int)index / frame->tile_columns * TILE_HEIGHT;
+    place_tile(tile, (int)index % frame->tile_columns * TILE_WIDTH,
+               (int)index / frame->tile_columns * TILE_HEIGHT);
     tile->samples = frame->target.samples;
     tile->loaded = NULL;
     tile->is_ending = false;

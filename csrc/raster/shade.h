@@ -170,12 +170,12 @@ INLINE void shade_visible(Tile *tile, const Pending *pending, int samples) {
     const Draw *draw = pending->draw;
     const integer first = draw->first_id, end = 2 * (integer)draw->geometry->face_count;
     Batch batch;
-    batch.count = 0;
+    ptrdiff_t count = 0; /* in a register, which the batch's own cannot be */
     const int left = least_lane(pending->left), right = -least_lane(-pending->right);
     const int top = least_lane(pending->top), bottom = -least_lane(-pending->bottom);
     for (int row = top; row <= bottom; row++) {
-        for (int block = row * BLOCK_COLUMNS + left; block <= row * BLOCK_COLUMNS + right;
-             block++) {
+        const ptrdiff_t last = row * BLOCK_COLUMNS + right;
+        for (ptrdiff_t block = row * BLOCK_COLUMNS + left; block <= last; block++) {
             ints ids[MAX_SAMPLES];
             for (int s = 0; s < samples; s++) {
                 ids[s] = tile->ids[block * samples + s] - first;
@@ -185,20 +185,24 @@ INLINE void shade_visible(Tile *tile, const Pending *pending, int samples) {
                 ints id = ids[0], coverage = INTS(0);
                 for (int s = 1; s < samples; s++)
                     id = int_max(id, ids[s]);
-                if (!any_lane(id >= 0))
+                const mask empty = id < 0;
+                if (all_lanes(empty))
                     break;
                 for (int s = 0; s < samples; s++) {
                     coverage |= int_select(ids[s] == id, 1 << s, 0);
                     ids[s] = int_select(ids[s] == id, NO_ID, ids[s]);
                 }
-                batch.fragments[batch.count] =
-                    int_select(id >= 0, id * (1 << COVERAGE_BITS) | coverage, 0);
-                batch.blocks[batch.count] = (uint16_t)block;
-                if (++batch.count == BATCH_VECTORS)
+                batch.fragments[count] = int_select(empty, 0, id * (1 << COVERAGE_BITS) | coverage);
+                batch.blocks[count] = (uint16_t)block;
+                if (++count == BATCH_VECTORS) {
+                    batch.count = BATCH_VECTORS;
                     flush_batch(tile, draw, &batch);
+                    count = 0;
+                }
             }
         }
     }
+    batch.count = (int)count;
     flush_batch(tile, draw, &batch);
 }
 
@@ -212,6 +216,12 @@ static void shade_pending(Tile *tile) {
     tile->pending_count = 0;
 }
 
+INLINE void queue_blended(Tile *tile, const Draw *draw, int block, ints fragments) {
+    enqueue(&tile->blended, block, fragments);
+    if (tile->blended.batch.count == BATCH_VECTORS)
+        flush_batch(tile, draw, &tile->blended.batch);
+}
+
 /* Takes fragments that have passed every test. */
 INLINE void accept(Tile *tile, const Draw *draw, int block, ints fragments, int samples) {
     if (!draw->stages[COLOR].program || !any_lane((fragments & COVERAGE) != 0))
@@ -222,9 +232,7 @@ INLINE void accept(Tile *tile, const Draw *draw, int block, ints fragments, int 
             ids[s] = int_select((fragments & (1 << s)) != 0, id, ids[s]);
         return;
     }
-    enqueue(&tile->blended, block, fragments);
-    if (tile->blended.batch.count == BATCH_VECTORS)
-        flush_batch(tile, draw, &tile->blended.batch);
+    queue_blended(tile, draw, block, fragments);
 }
 
 /* A clipped fragment changes no buffer, so the tests wait for the clip program. */

@@ -55,6 +55,8 @@ typedef struct {
     real color[MAX_SAMPLES][BLOCKS][4];
     uint8_t color_state[BLOCKS];
 
+    real column_x[BLOCK_COLUMNS], row_y[BLOCK_ROWS]; /* as INPUT_X and INPUT_Y give them */
+
     Queue unclipped; /* awaiting the clip program, and then the tests */
     real unclipped_nearness[BATCH_VECTORS][MAX_SAMPLES];
     Queue blended; /* awaiting the colour program */
@@ -74,6 +76,15 @@ INLINE ints lane_x(void) {
 
 INLINE ints lane_y(void) {
     return lane_numbers() / BLOCK_WIDTH;
+}
+
+INLINE void place_tile(Tile *tile, int left, int top) {
+    tile->left = left;
+    tile->top = top;
+    for (int column = 0; column < BLOCK_COLUMNS; column++)
+        tile->column_x[column] = to_real(left + column * BLOCK_WIDTH + lane_x()) + 0.5f;
+    for (int row = 0; row < BLOCK_ROWS; row++)
+        tile->row_y[row] = to_real(top + row * BLOCK_HEIGHT + lane_y()) + 0.5f;
 }
 
 INLINE int all_samples(int samples) {

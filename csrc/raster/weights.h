@@ -19,9 +19,9 @@ typedef struct {
     const uint32_t *codes, *first_varying, *end; /* of the inputs that the program reads */
     int count;
     uint64_t steady;
-    uint32_t places;                         /* a bit for each that is read */
-    real *registers;                         /* of the first varying */
-    real x[BATCH_VECTORS], y[BATCH_VECTORS]; /* from the tile's corner */
+    uint32_t places;   /* a bit for each that is read */
+    real *registers;   /* of the first varying */
+    const real *x, *y; /* from the frame's corner, half a pixel from where vertices count */
     Weights weights[PLACES][BATCH_VECTORS];
 } Interpolation;
 
@@ -82,15 +82,15 @@ INLINE void find_slopes(const Vertex *const corners[3], double x, double y, Slop
     }
 }
 
-INLINE void weigh_one_face(Interpolation *job, const Tile *tile, const Vertex *const corners[3],
-                           uint32_t places, int first, int end) {
+INLINE void weigh_one_face(Interpolation *job, const Vertex *const corners[3], uint32_t places,
+                           int first, int end) {
     const scalar x = LANE(job->x[first], 0), y = LANE(job->y[first], 0);
     Slope slopes[3];
-    find_slopes(corners, (double)tile->left + x, (double)tile->top + y, slopes);
+    find_slopes(corners, x - 0.5, y - 0.5, slopes);
     for (; places; places &= places - 1) {
         const int place = lowest_bit(places);
         const real origin_x = x - step_to(place, X), origin_y = y - step_to(place, Y);
-        for (int i = first; i < end; i++) {
+        for (ptrdiff_t i = first; i < end; i++) {
             real dx = job->x[i] - origin_x, dy = job->y[i] - origin_y;
             job->weights[place][i] =
                 normalized(slope_at(slopes[0], dx, dy), slope_at(slopes[1], dx, dy),
@@ -114,9 +114,8 @@ INLINE Weights weights_at(const Triangles *t, bool all_divided, real x, real y, 
     return normalized(second, third, first + second + third, place);
 }
 
-INLINE void weigh_faces(Interpolation *job, const Tile *tile, int i, const Triangles *t,
-                        bool all_divided) {
-    const real x = job->x[i] + (scalar)tile->left, y = job->y[i] + (scalar)tile->top;
+INLINE void weigh_faces(Interpolation *job, int i, const Triangles *t, bool all_divided) {
+    const real x = job->x[i] - 0.5f, y = job->y[i] - 0.5f;
     job->weights[AT_PIXEL][i] = weights_at(t, all_divided, x, y, AT_PIXEL);
     for (uint32_t places = job->places & BESIDE_PIXEL & ~1u; RARELY(places); places &= places - 1) {
         int place = lowest_bit(places);
