@@ -11,7 +11,7 @@ typedef struct {
     size_t pixel_bytes, pitch;
     int width, height;
     bool is_cut; /* by the frame's edge */
-    bool is_transparent, encodes_srgb;
+    bool is_transparent, encodes_srgb, past_caches;
 } Output;
 
 INLINE Output output_of_tile(const Tile *tile, Plane plane) {
@@ -29,6 +29,9 @@ INLINE Output output_of_tile(const Tile *tile, Plane plane) {
             tile->left + TILE_WIDTH > target->width || tile->top + TILE_HEIGHT > target->height,
         .is_transparent = target->background[ALPHA] == 0,
         .encodes_srgb = target->encodes_srgb,
+        /* Only floats fill whole cache lines with each row of a block. */
+        .past_caches = plane == PLANE_COLOR && pitch % CACHE_LINE == 0 &&
+                       is_past_caches(target->pixels, pitch * (size_t)target->height),
     };
 }
 
@@ -102,16 +105,16 @@ INLINE void store_block(const Output *output, size_t block, Pixels pixels) {
         return;
     }
     UNROLLED for (size_t row = 0; row < BLOCK_HEIGHT; row++)
-        memcpy(to + row * output->pitch, (const char *)&pixels + row * BLOCK_WIDTH * bytes,
-               BLOCK_WIDTH * bytes);
+        store_bytes(to + row * output->pitch, (const char *)&pixels + row * BLOCK_WIDTH * bytes,
+                    BLOCK_WIDTH * bytes, output->past_caches);
 }
 
 /* The target's rows under a batch of blocks in rising order, unless they are mostly gaps. */
 INLINE void expect_blocks(Upcoming *upcoming, const Tile *tile, const uint16_t *blocks, int count) {
     const int first = blocks[0], last = blocks[count - 1];
-    if (last - first > 2 * count)
-        return;
     const Output output = output_of_tile(tile, tile->frame->target.plane);
+    if (last - first > 2 * count || output.past_caches)
+        return;
     const int end = LESSER((last / BLOCK_COLUMNS + 1) * BLOCK_HEIGHT, output.height);
     for (int y = first / BLOCK_COLUMNS * BLOCK_HEIGHT; y < end; y++)
         expect(upcoming, output.corner + (size_t)y * output.pitch,
@@ -133,7 +136,7 @@ INLINE void store_blank_rows(const Output *output, int y, const Pixels *blank) {
         char *to = output->corner + (size_t)row * output->pitch;
         size_t done = 0;
         for (; done + step <= bytes; done += step)
-            memcpy(to + done, blank, step);
+            store_bytes(to + done, blank, step, output->past_caches);
         if (done < bytes)
             memcpy(to + done, blank, bytes - done);
     }
@@ -161,6 +164,8 @@ INLINE void resolve_plane(const Tile *tile, bool empty, Plane plane) {
                 store_block(&output, block, block_pixels(tile, &output, block));
         }
     }
+    if (output.past_caches)
+        finish_stores();
 }
 
 static void resolve(const Tile *tile, bool empty) {

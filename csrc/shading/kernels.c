@@ -103,6 +103,8 @@ static void run_streams(const Binding *binding, void *file, const Stream *inputs
         if (output)
             store_outputs(&binding->program->body, output, start, samples, file);
     }
+    if (output && is_huge_colors(output))
+        finish_stores();
 }
 
 const ShadingKernels TIERED(shading) = {BLOCK_SAMPLES, prepare, load_uniforms, run, run_streams};

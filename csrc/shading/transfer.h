@@ -33,7 +33,7 @@ INLINE size_t split_records(const scalar *from, int width, scalar *const to[4], 
 }
 
 INLINE size_t join_records(char *to, int width, Element element, const Operand *from,
-                           const real *file, size_t count) {
+                           const real *file, size_t count, bool past_caches) {
     const size_t end = count / LANES * LANES;
     const Operand operands[4] = {from[0], from[1], from[LESSER(2, width - 1)], from[width - 1]};
     for (size_t i = 0; i < end / LANES; i++) {
@@ -46,7 +46,7 @@ INLINE size_t join_records(char *to, int width, Element element, const Operand *
         if (element == ELEMENT_U8)
             memcpy(to + i * sizeof bytes, &bytes, sizeof bytes);
         else
-            store_records((scalar *)to + i * LANES * (size_t)width, width, columns);
+            store_records((scalar *)to + i * LANES * (size_t)width, width, columns, past_caches);
     }
     return end;
 }
@@ -129,6 +129,12 @@ static void store_component(const Stream *stream, char *at, const real *from, Op
     }
 }
 
+/* Blocks start at whole vectors, so each is as aligned as the stream. */
+INLINE bool is_huge_colors(const Stream *stream) {
+    return is_packed(stream, stream->data, 3) &&
+           is_past_caches(stream->data, stream->inner.length * 3 * sizeof(scalar));
+}
+
 /* The stream has one axis, and holds this precision's numbers or bytes. */
 static void store_outputs(const Code *code, const Stream *stream, size_t start, size_t count,
                           const real *file) {
@@ -137,9 +143,10 @@ static void store_outputs(const Code *code, const Stream *stream, size_t start, 
     const bool is_rgba_bytes = stream->element == ELEMENT_U8 && stream->width == 4 &&
                                stream->inner.stride == 4 && sizeof(integer) == 4;
     const size_t joined =
-        is_packed(stream, at, 3)   ? join_records(at, 3, NATIVE_ELEMENT, out, file, count)
-        : is_packed(stream, at, 4) ? join_records(at, 4, NATIVE_ELEMENT, out, file, count)
-        : is_rgba_bytes            ? join_records(at, 4, ELEMENT_U8, out, file, count)
+        is_huge_colors(stream)     ? join_records(at, 3, NATIVE_ELEMENT, out, file, count, true)
+        : is_packed(stream, at, 3) ? join_records(at, 3, NATIVE_ELEMENT, out, file, count, false)
+        : is_packed(stream, at, 4) ? join_records(at, 4, NATIVE_ELEMENT, out, file, count, false)
+        : is_rgba_bytes            ? join_records(at, 4, ELEMENT_U8, out, file, count, false)
                                    : 0;
     at += (ptrdiff_t)joined * stream->inner.stride;
     for (int k = 0; k < stream->width && joined < count; k++)
@@ -160,7 +167,7 @@ INLINE void expect_stream(Upcoming *upcoming, const Stream *stream, size_t start
 INLINE void expect_streams(Upcoming *upcoming, const Program *program, const Stream *inputs,
                            const Stream *output, size_t start, size_t count) {
     expect_nothing(upcoming);
-    if (output)
+    if (output && !is_huge_colors(output))
         expect_stream(upcoming, output, start, count);
     const uint32_t *codes = program->inputs.words;
     for (size_t i = program->inputs.count; i--;)

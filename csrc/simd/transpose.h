@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "simd/lanes.h"
+#include "simd/stores.h"
 
 #if defined(X86) && !defined(PRECISION_F64)
 #define TRANSPOSES_QUADS
@@ -181,13 +181,13 @@ INLINE void load_records(const scalar *from, int width, real out[4]) {
 }
 
 /* The reverse, for records of three or four. */
-INLINE void store_records(scalar *to, int width, const real in[4]) {
+INLINE void store_records(scalar *to, int width, const real in[4], bool past_caches) {
 #ifdef TRANSPOSES_QUADS
     real out[4];
     if (width == 4) {
         interleave(in, out);
         for (int k = 0; k < 4; k++)
-            memcpy(to + k * LANES, &out[k], sizeof(real));
+            store_bytes(to + k * LANES, &out[k], sizeof(real), past_caches);
         return;
     }
     real xy = X86(shuffle)(in[0], in[1], 0x88), yz = X86(shuffle)(in[1], in[2], 0xDD);
@@ -196,8 +196,9 @@ INLINE void store_records(scalar *to, int width, const real in[4]) {
     out[1] = X86(shuffle)(yz, xy, 0xD8);
     out[2] = X86(shuffle)(zx, yz, 0xDD);
     UNROLLED for (int quad = 0; quad < LANES / 4; quad++) UNROLLED for (int k = 0; k < 3; k++)
-        memcpy(to + 12 * quad + 4 * k, (const scalar *)&out[k] + 4 * quad, 16);
+        store_bytes(to + 12 * quad + 4 * k, (const scalar *)&out[k] + 4 * quad, 16, past_caches);
 #else
+    (void)past_caches;
     for (int lane = 0; lane < LANES; lane++)
         for (int k = 0; k < width; k++)
             to[lane * width + k] = LANE(in[k], lane);

@@ -189,3 +189,18 @@ def test_kept_lookups_follow_whatever_they_read(seed):
         expected = ll.render(shown, SIZE, samples=renderer.samples).color
         for turn in range(3):  # the second keeps, and the third reads what was kept
             assert_array_equal(renderer.render(shown).color, expected, f"{name}, turn {turn}")
+
+
+def test_results_too_large_for_the_caches_equal_small_ones(tier):
+    """Those of 16 MB and more are stored another way."""
+    scene = ll.Scene(placed(BALL, ll.Material()), background=0.25, color_space="gamma")
+    floats, levels = (
+        ll.render(scene, (1100, 1001), samples=1, dtype=dtype).color
+        for dtype in (np.float32, np.uint8)
+    )
+    assert abs(floats.clip(0, 1) * 255 - levels).max() < 0.501
+
+    normals, up = np.random.default_rng(0).random((1001, 3), np.float32), np.float32([0, 1, 0])
+    many = ll.models.lambert.evaluate(np.tile(normals, (1401, 1)), up, up, albedo=(0.2, 0.5, 1))
+    few = ll.models.lambert.evaluate(normals, up, up, albedo=(0.2, 0.5, 1))
+    assert (many.reshape(-1, *few.shape) == few).all()
