@@ -57,9 +57,9 @@ static void (*const operations[OPCODE_COUNT])(BLOCK_PARAMETERS) = {
 
 static void run(const Code *code, const Bank *banks, void *file, int vectors, Upcoming *upcoming) {
     const Instruction *instruction = code->instructions, *end = instruction + code->length;
-    const size_t lines = DIVIDE_UP(upcoming->lines, GREATER(code->length, 1));
+    const size_t steps = DIVIDE_UP(upcoming->steps, GREATER(code->length, 1));
     for (; instruction < end; instruction++) {
-        prefetch_lines(upcoming, lines);
+        prefetch_steps(upcoming, steps);
         operations[instruction->opcode](instruction, file, instruction->is_steady ? GROUP : vectors,
                                         banks);
     }

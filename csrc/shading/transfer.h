@@ -23,11 +23,13 @@ INLINE bool is_packed(const Stream *stream, const char *at, int width) {
 /* These two move whole vectors of records, and return how many records that was. */
 INLINE size_t split_records(const scalar *from, int width, scalar *const to[4], size_t count) {
     const size_t end = count / LANES * LANES;
-    for (size_t done = 0; done < end; done += LANES, from += width * LANES) {
+    scalar unread[BLOCK_VECTORS * LANES], *into[4];
+    for (int k = 0; k < width; k++)
+        into[k] = to[k] ? to[k] : unread;
+    UNROLLED for (size_t done = 0; done < end; done += LANES) {
         real columns[4];
-        load_records(from, width, columns);
-        UNROLLED for (int k = 0; k < width; k++) if (to[k])
-            memcpy(to[k] + done, &columns[k], sizeof(real));
+        load_records(from + done * (size_t)width, width, columns);
+        UNROLLED for (int k = 0; k < width; k++) memcpy(into[k] + done, &columns[k], sizeof(real));
     }
     return end;
 }
