@@ -74,6 +74,27 @@ INLINE void halfway_lanes(real *out, const real *in, const void *data) {
     normalize3_lanes(out, sum, data);
 }
 
+/* The first vector, times the unit vector halfway between the other two. */
+INLINE void dot_halfway_lanes(real *out, const real *in, const void *data) {
+    (void)data;
+    const real sum[3] = {in[3] + in[6], in[4] + in[7], in[5] + in[8]};
+    out[0] = dot(in, sum) * inverse_length(dot(sum, sum));
+}
+
+/* normalize(a * x + b * y + c), from uniform a, b and c, then x and y: a pixel's ray. */
+INLINE void toward_plane_lanes(real *out, const real *in, const void *data) {
+    real point[3];
+    for (int k = 0; k < 3; k++)
+        point[k] = in[3 + k] * in[10] + (in[k] * in[9] + in[6 + k]);
+    normalize3_lanes(out, point, data);
+}
+
+static void run_toward_plane(BLOCK_PARAMETERS) {
+    (void)banks;
+    for_each_vector(instruction, file, count, (Shape){3, 11, IS_GROUPED, 9}, toward_plane_lanes,
+                    NULL);
+}
+
 /* From the second point to the first: the unit direction, and the squared distance. */
 INLINE void ray_lanes(real *out, const real *in, const void *data) {
     const real ray[3] = {in[0] - in[3], in[1] - in[4], in[2] - in[5]};

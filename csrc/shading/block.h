@@ -26,8 +26,8 @@ INLINE void run_vectors(Shape shape, int vectors, const real *uniforms, const re
     real out[GROUP][MAX_OUTPUTS];
     UNROLLED for (int i = 0; i < vectors; i++) {
         real in[MAX_INPUTS] = {0};
-        UNROLLED for (int k = 0; k < shape.inputs; k++) in[k] =
-            k < shape.uniforms ? uniforms[k] : from[k][i];
+        for (int k = 0; k < shape.inputs; k++)
+            in[k] = k < shape.uniforms ? uniforms[k] : from[k][i];
         function(out[i], in, data);
     }
     UNROLLED for (int k = 0; k < shape.outputs; k++) UNROLLED for (int i = 0; i < vectors; i++)

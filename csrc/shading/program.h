@@ -18,7 +18,7 @@
 enum {
     BANKS = 4,
     MAX_OUTPUTS = 4,
-    MAX_INPUTS = 8,
+    MAX_INPUTS = 11,
     MAX_SLOTS = 1 << 20,
     BLOCK_VECTORS = 48, /* a register's length: with 32-byte vectors, about twenty stay in L1 */
     GROUP = 4,          /* vectors that an opcode takes at a time; a uniform has as many copies */

@@ -37,6 +37,30 @@ def live(nodes: Sequence[Scalar], outputs: Sequence[int]) -> list[int]:
     return sorted(needed)
 
 
+def _dot_halfway(
+    nodes: Sequence[Scalar], args: tuple[int, ...], uses: Counter[int]
+) -> Scalar | None:
+    """For a dot product that is the only reader of a half vector."""
+    for other, half in ((args[:3], args[3:]), (args[3:], args[:3])):
+        whole = nodes[half[0]].args
+        if (
+            all(nodes[i] == ("result", whole, k) and uses[i] == 1 for k, i in enumerate(half))
+            and nodes[whole[0]].op == "halfway"
+        ):
+            return Scalar("dot_halfway", other + nodes[whole[0]].args, None)
+    return None
+
+
+def _toward_plane(scalars: Scalars, args: tuple[int, ...], uses: Counter[int]) -> Scalar | None:
+    """For the only reader of three sums of uniforms times the same two things."""
+    if not all(scalars.nodes[arg].op == "dot2_add" and uses[arg] == 1 for arg in args):
+        return None
+    a, b, x, y, c = zip(*(scalars.nodes[arg].args for arg in args), strict=True)
+    if len({*x}) > 1 or len({*y}) > 1 or any(scalars.varies[index] for index in a + b + c):
+        return None
+    return Scalar("toward_plane", (*a, *b, *c, x[0], y[0]), None)
+
+
 def fuse(scalars: Scalars) -> None:
     """Rewrites the operations that run per sample. Those that were merged are no longer read."""
     nodes, varies = scalars.nodes, scalars.varies
@@ -68,7 +92,11 @@ def fuse(scalars: Scalars) -> None:
 
     for index in order:
         op, args, _ = nodes[index]
-        if op == "dot3":
+        if op == "dot3" and (fused := _dot_halfway(nodes, args, uses)):
+            nodes[index] = fused
+        elif op == "normalize3" and (fused := _toward_plane(scalars, args, uses)):
+            nodes[index] = fused
+        elif op == "dot3":
             store(index, *terms(index))
         elif op == "add":
             whole: list[_Terms] = [([], [arg]) for arg in args]
