@@ -97,12 +97,13 @@ typedef struct {
 
 INLINE void filter_texels(const Image *image, bool is_float, int channels, const Footprints *found,
                           const Instruction *instruction, real *file, int count) {
-    for (int i = 0; i < count; i++) {
+    const real scale = real(is_float ? 1 : 1.0 / 65535); /* white still comes to exactly 1 */
+    for (ptrdiff_t i = 0; i < count; i++) {
         real sum[4] = {0};
         ROLLED for (int level = 0; level <= found->has_coarser[i]; level++)
             add_texels(image, is_float, channels, &found->levels[i][level], sum);
         for (int channel = 0; channel < channels; channel++)
-            file[instruction->out[channel] + i] = is_float ? sum[channel] : sum[channel] / 65535;
+            file[instruction->out[channel] + i] = sum[channel] * scale;
     }
 }
 
@@ -110,13 +111,14 @@ INLINE void filter_texels(const Image *image, bool is_float, int channels, const
 INLINE void sample_channels(int channels, BLOCK_PARAMETERS) {
     const Image *image = &table_at(banks, instruction->table)->image;
     Footprints found;
-    for (int i = 0; i < count; i++) {
+    const real last_layer = real(image->layers - 1), last_level = real(image->level_count - 1);
+    for (ptrdiff_t i = 0; i < count; i++) {
         real in[4];
         for (int k = 0; k < 4; k++)
             in[k] = input_at(instruction, file, k, i);
         real u = wrap_coordinate(in[0], image->wrap[0]), v = wrap_coordinate(in[1], image->wrap[1]);
-        ints layer = to_ints(confine(in[2], 0, real(image->layers - 1)));
-        real level = confine(in[3], 0, real(image->level_count - 1));
+        ints layer = to_ints(confine(in[2], 0, last_layer));
+        real level = confine(in[3], 0, last_level);
         real coarser = level - floor(level);
         find_footprint(image, u, v, layer, to_ints(level), 1 - coarser, &found.levels[i][0]);
         found.has_coarser[i] = any_lane(coarser > 0);

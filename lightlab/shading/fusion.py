@@ -37,10 +37,9 @@ def live(nodes: Sequence[Scalar], outputs: Sequence[int]) -> list[int]:
     return sorted(needed)
 
 
-def _dot_halfway(
-    nodes: Sequence[Scalar], args: tuple[int, ...], uses: Counter[int]
-) -> Scalar | None:
+def _dot_halfway(scalars: Scalars, args: tuple[int, ...], uses: Counter[int]) -> Scalar | None:
     """For a dot product that is the only reader of a half vector."""
+    nodes = scalars.nodes
     for other, half in ((args[:3], args[3:]), (args[3:], args[:3])):
         whole = nodes[half[0]].args
         if (
@@ -59,6 +58,9 @@ def _toward_plane(scalars: Scalars, args: tuple[int, ...], uses: Counter[int]) -
     if len({*x}) > 1 or len({*y}) > 1 or any(scalars.varies[index] for index in a + b + c):
         return None
     return Scalar("toward_plane", (*a, *b, *c, x[0], y[0]), None)
+
+
+_WIDER = {"dot3": _dot_halfway, "normalize3": _toward_plane}
 
 
 def fuse(scalars: Scalars) -> None:
@@ -92,9 +94,7 @@ def fuse(scalars: Scalars) -> None:
 
     for index in order:
         op, args, _ = nodes[index]
-        if op == "dot3" and (fused := _dot_halfway(nodes, args, uses)):
-            nodes[index] = fused
-        elif op == "normalize3" and (fused := _toward_plane(scalars, args, uses)):
+        if op in _WIDER and (fused := _WIDER[op](scalars, args, uses)):
             nodes[index] = fused
         elif op == "dot3":
             store(index, *terms(index))

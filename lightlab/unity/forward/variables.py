@@ -165,7 +165,7 @@ def _frame(light: RigLight) -> Sequence[Value]:
 
 def _slope(light: RigLight) -> Value:
     """The tangent of half a spot light's angle."""
-    return np.tan(2 * np.arcsin(light.cone.x / 2))
+    return lift(np.tan(2 * np.arcsin(light.cone.x / 2)))
 
 
 def _to_light(light: RigLight) -> Rows:
