@@ -68,9 +68,10 @@ class Environment(Ambient):
             image = image(panorama.directions(4 * side, 2 * side))
         source = image._texture if isinstance(image, Environment) else image
         texture = Texture(source, wrap=("repeat", "clamp"), srgb=srgb)
-        values = texture.image if source is image else np.zeros(1)  # another's were checked
-        if (most := max(values.max().item(), -values.min().item())) > _BRIGHTEST:
-            raise ValueError(f"image must hold values up to {_BRIGHTEST:g}, not {most:g}")
+        if source is image:  # another Environment's image has been checked
+            most = max(texture.image.max().item(), -texture.image.min().item())
+            if most > _BRIGHTEST:
+                raise ValueError(f"image must hold values up to {_BRIGHTEST:g}, not {most:g}")
         self._store(image=texture.image, srgb=texture.srgb, _texture=texture)
 
     def replace(self, **changes: Any) -> Self:
